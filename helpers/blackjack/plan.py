@@ -1,0 +1,106 @@
+"""Turn a strategy into a plan: what it does with every hand that it can reach.
+
+A plan is a tree. At a `Draw` the hand takes a card and follows that card's branch; at a `Stop` it is
+finished; at a `Split` it becomes two hands. Branches with the same future are shared, which shrinks
+thousands of hands to a few dozen nodes.
+"""
+
+import random
+from dataclasses import dataclass
+from functools import cache
+
+from .cards import VALUES, Cards, value_of
+from .rules import Rules, Strategy, first_allowed
+
+
+@dataclass(frozen=True, eq=False)
+class Stop:
+    value: float
+    stake: int
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    card: int
+
+
+@dataclass(frozen=True, eq=False)
+class Draw:
+    branches: tuple["Node", ...]  # for the cards 1 to 10
+
+
+Node = Stop | Split | Draw
+_stop, _split = cache(Stop), cache(Split)
+
+# What is left to do when the dealer peeks and finds a natural: deal two cards and settle.
+SHOWDOWN = Draw(tuple(Draw(tuple(_stop(value_of((a, b)), 1) for b in VALUES)) for a in VALUES))
+
+
+class NotTabulable(ValueError):
+    """The strategy's answer does not follow from which cards it holds."""
+
+
+class Plan:
+    """A strategy's play against one face-up card."""
+
+    def __init__(self, strategy: Strategy, face_up: int, rules: Rules) -> None:
+        self._strategy, self._face_up, self._rules = strategy, face_up, rules
+        self._draw = cache(Draw)
+        self._nodes: dict[tuple, Node] = {}
+        self._answers: dict[Cards, object] = {}
+        self._after_split: dict[tuple[int, int], Draw] = {}
+        self.opening = self._draw(tuple(self._hit((card,), hands=1) for card in VALUES))
+        self._probe()
+
+    def after_split(self, card: int, hands: int) -> Draw:
+        """How a hand that has only this card is played, when the player has this many hands."""
+        return self._after_split[card, hands]
+
+    def _hit(self, cards: Cards, hands: int) -> Draw:
+        return self._draw(tuple([self._node((*cards, card), hands) for card in VALUES]))
+
+    def _node(self, cards: Cards, hands: int) -> Node:
+        allowed = self._rules.actions(cards, hands)
+        if not allowed:
+            return _stop(value_of(cards, hands > 1), 1)
+        key = tuple(sorted(cards)), hands if len(cards) == 2 else None
+        if key not in self._nodes:
+            self._nodes[key] = self._decide(cards, hands, allowed)
+        return self._nodes[key]
+
+    def _decide(self, cards: Cards, hands: int, allowed: str) -> Node:
+        self._ask(cards)
+        action = first_allowed(self._answers[tuple(sorted(cards))], allowed, cards, self._face_up)
+        if action == "H":
+            return self._hit(cards, hands)
+        if action == "D":
+            return self._draw(tuple(_stop(value_of((*cards, card)), 2) for card in VALUES))
+        if action == "P":
+            self._after_split[cards[0], hands + 1] = self._hit(cards[:1], hands + 1)
+            return _split(cards[0])
+        return _stop(value_of(cards, hands > 1), 1)
+
+    def _ask(self, cards: Cards) -> None:
+        answer = self._strategy(list(cards), self._face_up)
+        before = self._answers.setdefault(tuple(sorted(cards)), answer)
+        if answer != before:
+            raise NotTabulable(
+                f"The strategy answered both {before!r} and {answer!r} for the cards {sorted(cards)} against "
+                f"{self._face_up}, so it is random, keeps state, or depends on the order of its cards."
+            )
+
+    def _probe(self) -> None:
+        """Ask about every hand twice more: with its cards reversed, then rotated, and in another sequence."""
+        rng, hands = random.Random(0), list(self._answers)
+        for cards in reversed(hands):
+            self._ask(cards[::-1])
+        for cards in rng.sample(hands, len(hands)):
+            turn = rng.randrange(len(cards))
+            self._ask(cards[turn:] + cards[:turn])
+
+
+def make_plans(strategy: Strategy, rules: Rules) -> dict[int, Plan]:
+    """A plan for each face-up card. Raises NotTabulable if the strategy contradicts itself."""
+    if not callable(strategy):
+        raise TypeError(f"A strategy is a function of (mine, dealer_face_up), not {strategy!r}.")
+    return {face_up: Plan(strategy, face_up, rules) for face_up in VALUES}

@@ -1,0 +1,33 @@
+"""Plots and widgets. They show the games and decide none of their rules.
+
+Importing this package in a notebook sets the course's plot style and gives game objects their pictures.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+
+from .. import blackjack, qwixx
+from . import qwixx_pictures
+from .blackjack_widget import blackjack_table
+from .chart_widget import chart_scene, rules_explorer
+from .figures import Bundle, figure_bundle, scene_bundle, show, use_course_style
+from .qwixx_widgets import qwixx_replay, qwixx_sheet
+from .war_widget import war_stepper
+
+__all__ = ["blackjack_table", "qwixx_replay", "qwixx_sheet", "rules_explorer", "show", "war_stepper"]
+
+PICTURES: dict[type, Callable[[Any], Bundle]] = {
+    blackjack.Chart: lambda chart: scene_bundle(chart_scene(chart)),
+    qwixx.Sheet: lambda sheet: scene_bundle(qwixx_pictures.sheet_scene(sheet)),
+    qwixx.Move: lambda move: scene_bundle(qwixx_pictures.move_scene(move)),
+    qwixx.Turn: lambda turn: scene_bundle(qwixx_pictures.turn_scene(turn)),
+    qwixx.Game: lambda game: scene_bundle(qwixx_pictures.GamePictures(game).after(len(game.steps))),
+    qwixx.Comparison: lambda result: figure_bundle(qwixx_pictures.comparison_figure(result), f"A histogram of final scores. {result!r}"),
+}
+
+if shell := get_ipython():
+    use_course_style()
+    for kind, picture in PICTURES.items():
+        shell.display_formatter.mimebundle_formatter.for_type(kind, picture)

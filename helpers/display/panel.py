@@ -1,0 +1,98 @@
+"""What all the widgets share: a picture, visible errors, a still image for readers without a kernel."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+import ipywidgets as widgets
+
+from .figures import Bundle, scene_bundle
+from .scene import Scene
+
+STYLE = """<style>
+.sg-panel { max-width: 920px; --jp-widgets-font-size: 16px; --jp-widgets-inline-height: 32px; }
+.sg-panel .widget-html-content { line-height: 1.35; min-width: 0; }
+.sg-panel button:focus-visible, .sg-panel .noUi-handle:focus { outline: 3px solid #2196f3 !important; }
+.sg-note { padding: 4px 10px; border-radius: 4px; background: #fff3cd; color: #1b1b1b; white-space: pre-wrap; }
+</style>"""
+
+
+class Panel(widgets.VBox):
+    """A subclass says what to draw in `scene`, and wires its controls through `on`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.add_class("sg-panel")
+        self.picture, self.message = widgets.HTML(), widgets.HTML()
+        self.tell("")
+
+    def scene(self) -> Scene:
+        raise NotImplementedError
+
+    def redraw(self) -> None:
+        self.picture.value = self.scene().svg()
+
+    def lay_out(self, *rows: widgets.Widget) -> None:
+        self.children = [widgets.HTML(STYLE, layout={"display": "none"}), *rows, self.message]
+        self.redraw()
+
+    def tell(self, words: str) -> None:
+        self.message.value = f'<div role="alert" class="sg-note">{escape(words)}</div>' if words else ""
+        self.message.layout.display = None if words else "none"
+
+    def on(self, action: Callable[[], object]) -> Callable[[Any], None]:
+        """A callback that acts and redraws. Jupyter would hide its errors in a log, so they are shown here."""
+
+        def callback(_event: Any) -> None:
+            try:
+                self.tell("")
+                action()
+                self.redraw()
+            except Exception as error:
+                self.tell(str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}")
+
+        return callback
+
+    def button(self, label: str, action: Callable[[], object]) -> widgets.Button:
+        button = widgets.Button(description=label, layout={"width": "auto", "min_width": "72px", "flex": "none"})
+        button.on_click(self.on(action))
+        return button
+
+    def _repr_mimebundle_(self, **options: Any) -> Bundle:
+        data, metadata = scene_bundle(self.scene())
+        return {**super()._repr_mimebundle_(**options), **data}, metadata
+
+
+def row(*controls: widgets.Widget) -> widgets.HBox:
+    return widgets.HBox(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
+
+
+class Stepper(Panel):
+    """A panel with first, back, next, last, autoplay and a slider."""
+
+    def __init__(self, unit: str) -> None:
+        super().__init__()
+        self.slider = widgets.IntSlider(description=unit, readout_format="d", layout={"flex": "1 1 260px"})
+        self.slider.observe(self.on(lambda: None), "value")
+        self.autoplay = widgets.Play(interval=700, show_repeat=False, tooltip="Autoplay")
+        widgets.jslink((self.autoplay, "value"), (self.slider, "value"))
+        self.controls = row(
+            self.button("First", lambda: self.go_to(0)),
+            self.button("Back", lambda: self.go_to(self.step - 1)),
+            self.button("Next", lambda: self.go_to(self.step + 1)),
+            self.button("Last", lambda: self.go_to(self.slider.max)),
+            self.autoplay,
+            self.slider,
+        )
+
+    @property
+    def step(self) -> int:
+        return self.slider.value
+
+    def go_to(self, step: int) -> None:
+        self.slider.value = step
+
+    def restart(self, steps: int) -> None:
+        self.autoplay.playing = False
+        self.slider.value = self.autoplay.value = 0
+        self.slider.max = self.autoplay.max = steps
