@@ -1,0 +1,158 @@
+"""Run a student's code with a time limit, and put what went wrong into a line or two."""
+
+import builtins
+import ctypes
+import io
+import random
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from types import CodeType, FrameType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+
+class TooSlow(BaseException):
+    """Not an Exception, so that a student's `except Exception` does not swallow it."""
+
+
+class Borrowed(BaseException):
+    """The answer called the package's own version of what it was meant to write."""
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Raise TooSlow in this thread after `seconds`. A watching thread does it, since Windows has no alarm signal."""
+    finished, lock, thread = threading.Event(), threading.Lock(), ctypes.c_ulong(threading.get_ident())
+
+    def watch() -> None:
+        wait = seconds
+        while not finished.wait(wait):
+            with lock:
+                if not finished.is_set():
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(TooSlow))
+            wait = 0.05  # again and again, in case a bare `except:` catches it
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        with lock:
+            finished.set()
+
+
+@contextmanager
+def forbidding(names: tuple[str, ...]) -> Iterator[None]:
+    """Raise Borrowed if a function is called whose full name starts with one of `names`."""
+    borrowed: list[str] = []
+    harmless: set[CodeType] = set()
+
+    def on_call(frame: FrameType, event: str, argument: Any) -> None:
+        if frame.f_code in harmless:
+            return
+        name = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}"
+        if not name.startswith(names):
+            harmless.add(frame.f_code)
+        elif not any(caller.f_globals.get("STAND_INS") for caller, _ in traceback.walk_stack(frame)):
+            borrowed.append(frame.f_code.co_name)
+            raise Borrowed(borrowed[0])
+
+    before = sys.gettrace()
+    sys.settrace(on_call if names else before)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
+    if borrowed:  # the student's code caught it
+        raise Borrowed(borrowed[0])
+
+
+def seed_global_generators(seed: int = 0) -> None:
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+
+
+def make_repeatable() -> None:
+    """For a process that runs one submission: even `default_rng()` without a seed repeats from run to run."""
+    seeded = np.random.default_rng
+    np.random.default_rng = lambda seed=None: seeded(np.random.randint(2**31) if seed is None else seed)
+    seed_global_generators()
+
+
+@contextmanager
+def repeatable() -> Iterator[None]:
+    """Seed the global generators, and afterwards put them back, so that the student's own runs stay random."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    seed_global_generators()
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
+
+
+@contextmanager
+def swapped(names: dict[str, Any], replacements: dict[str, Any]) -> Iterator[None]:
+    before = {name: names[name] for name in replacements if name in names}
+    names.update(replacements)
+    try:
+        yield
+    finally:
+        for name in replacements:
+            names.pop(name, None)
+        names.update(before)
+
+
+class _FirstLines(io.StringIO):
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, 300 - self.tell())])
+        return len(text)
+
+
+class Attempt(NamedTuple):
+    value: Any
+    error: BaseException | None
+    printed: str
+
+
+def _no_input(prompt: object = "") -> str:
+    raise RuntimeError("nobody is there to answer input(); take what you need as an argument")
+
+
+def attempt(action: Callable[[], Any], seconds: float, forbid: tuple[str, ...] = ()) -> Attempt:
+    """Whatever `action` does, come back with its value or its error."""
+    printed = _FirstLines()
+    with redirect_stdout(printed), redirect_stderr(_FirstLines()), swapped(vars(builtins), {"input": _no_input}), repeatable():
+        try:
+            with time_limit(seconds), forbidding(forbid):
+                return Attempt(action(), None, printed.getvalue())
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            return Attempt(None, error, printed.getvalue())
+
+
+def explain(error: BaseException) -> str:
+    """An error in a line or two, with the last line of the student's own code that was running."""
+    if isinstance(error, Borrowed):
+        return f"It calls the package's own {error}. That earns no marks: write your own version."
+    if isinstance(error, TooSlow):
+        words = "It ran out of time and was stopped. Look for a loop whose condition never becomes false."
+    else:
+        words = f"{type(error).__name__}: {str(error)[:400]}".rstrip(": ")
+    own = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_globals.get("__name__") == "__main__"]
+    if own and not isinstance(error, TooSlow) and (last := traceback.StackSummary.extract(own[-1:])[0]).line:
+        words += f"\nin {last.name}: {last.line}"
+    return words
+
+
+@contextmanager
+def show_error() -> Iterator[None]:
+    """Print the error that a block raises and carry on, so that a deliberate mistake does not stop Run All."""
+    try:
+        yield
+    except Exception as error:
+        print(f"{type(error).__name__}: {error}".rstrip(": "))

@@ -1,0 +1,152 @@
+"""The last stage of the Qwixx project: how a strategy stands against the ladder, and the grade that it earns."""
+
+import hashlib
+import inspect
+from collections.abc import Iterable
+from functools import cache, partial
+
+import numpy as np
+
+from .. import qwixx
+from ..qwixx import Game, Move, Strategy, Turn, house
+from ..qwixx.game import derive_seed, name_of
+from ..qwixx.sheet import PENALTIES_TO_END, is_over
+from ..qwixx.turn import Player
+from .questions import Question
+from .running import TooSlow, attempt, explain, forbidding
+
+PASS_RATE, PASS_SHARE = 0.75, 0.7  # against the default strategy
+FULL_RATE = 0.54  # against thrifty
+GRADING_GAMES = 4000  # against each of the two; docs/performance.md shows why that is enough
+GRADING_SECONDS = 480
+HOUSE = ("helpers.qwixx.house", "helpers.qwixx.network")
+REPORT_GAMES = {"default": 400, "thrifty": 1600}  # the grade rests on these two, and 200 will do for the others
+
+
+def grade_share(against_default: float, against_thrifty: float) -> float:
+    """Nothing for a draw with the default, rising to a pass at 75%. The rest rises with the rate against thrifty."""
+    if against_default < PASS_RATE:
+        return PASS_SHARE * max(0.0, against_default - 0.5) / (PASS_RATE - 0.5)
+    return 1.0 if against_thrifty >= FULL_RATE else PASS_SHARE + (1 - PASS_SHARE) * against_thrifty / FULL_RATE
+
+
+@cache
+def _positions() -> list[Turn]:
+    seen: list[Turn] = []
+
+    def watcher(turn: Turn) -> Move:
+        if len(turn.moves) > 1:
+            seen.append(turn)
+        return house.thrifty(turn) if turn.number % 5 else house.random(turn)
+
+    for seed in range(16):
+        qwixx.play_game([watcher, house.tidy], seed=derive_seed("positions", seed), first=seed % 2)
+    return seen
+
+
+def fixed_positions() -> list[Turn]:
+    """Some 300 positions that are the same for everybody, each with a fresh memory and generator."""
+    return [turn._replace(player=Player("strategy", number)) for number, turn in enumerate(_positions())]
+
+
+def fingerprint(choices: Iterable[int]) -> str:
+    """A short name for a way of choosing: the index of the move taken in each of the fixed positions."""
+    return hashlib.sha256(bytes(choices)).hexdigest()[:16]
+
+
+def fingerprint_of(strategy: Strategy) -> str:
+    return fingerprint(turn.moves.index(turn.legal(strategy(turn))) for turn in fixed_positions())
+
+
+def policed(strategy: Strategy) -> Strategy:
+    """The same strategy, stopped if it calls the house's. Watching is slow, so about one game in eight is watched."""
+
+    def watched(turn: Turn) -> Move:
+        if turn.player.seed % 8:
+            return strategy(turn)
+        with forbidding(HOUSE):
+            return strategy(turn)
+
+    watched.__name__ = name_of(strategy)
+    return watched
+
+
+def grade_strategy(q: Question, seed: int, games: int = GRADING_GAMES) -> None:
+    """Award the question's marks from games on the dice of `seed`."""
+    rivals = house.default, house.thrifty
+    done = q.run(
+        f"[compare(policed({q.name}), rival, games, seed, keep_lost=0, progress=False) for rival in rivals]",
+        {"compare": qwixx.compare, "policed": policed, "rivals": rivals, "games": games, "seed": seed},
+        GRADING_SECONDS,
+    )
+    if isinstance(done.error, TooSlow) and not q.fatal:
+        q.fatal = f"{2 * games:,} games took more than {GRADING_SECONDS} seconds. Is there an endless loop?"
+    elif done.error:
+        q.fatal = q.fatal or explain(done.error)
+    else:
+        share = grade_share(*(result.win_rate for result in done.value))
+        q.award(share, f"earns {share:.0%} of the marks", "\n".join(map(repr, done.value)))
+        q.facts["fingerprint"] = q.run(f"choices({q.name})", {"choices": fingerprint_of}, 60).value
+
+
+def _kept_state(strategy: Strategy) -> dict[str, str]:
+    """A snapshot of the plain data that a strategy could be using as its memory: globals, closures and defaults."""
+    places: dict[str, object] = {}
+    todo, seen = [strategy], set()
+    while todo:
+        function = todo.pop()
+        if id(function) in seen or not inspect.isfunction(function) or function.__globals__ is not strategy.__globals__:
+            continue
+        seen.add(id(function))
+        codes = [function.__code__]
+        for code in codes:
+            codes += filter(inspect.iscode, code.co_consts)
+        found = {name: function.__globals__[name] for code in codes for name in code.co_names if name in function.__globals__}
+        found |= inspect.getclosurevars(function).nonlocals
+        todo += found.values()
+        places |= found | {f"{function.__name__}'s defaults": function.__defaults__, f"{function.__name__}'s attributes": vars(function)}
+    return {name: repr(value) for name, value in places.items() if isinstance(value, int | float | str | list | dict | set | tuple | np.ndarray)}
+
+
+def _habits(games: list[Game]) -> str:
+    """Where the games were lost. The strategy is in the seat with the lower score."""
+    seats = [(game, game.scores.index(min(game.scores))) for game in games]
+    lines = [f"{f'In {len(games)} losses to thrifty':32}{'you':>7}{'thrifty':>9}"]
+    for label, measure in ("penalties", lambda s: s.penalties), ("boxes skipped", lambda s: s.skipped), ("rows locked", lambda s: len(s.locks)):
+        mine, theirs = (np.mean([measure(game.sheets[seat ^ other]) for game, seat in seats]) for other in (0, 1))
+        lines.append(f"  {label + ' per game':30}{mine:7.1f}{theirs:9.1f}")
+    ended = 0
+    for game, seat in seats:
+        before, after = game.steps[-2].sheets[seat], game.sheets[seat]
+        ended += after.penalties == PENALTIES_TO_END or (after.locks != before.locks and is_over(game.steps[-1].locked))
+    return "\n".join([*lines, f"  You ended {ended / len(games):.0%} of them yourself, while behind."])
+
+
+def strategy_report(strategy: Strategy, seed: int = 0, opponents: Iterable[Strategy] = ()) -> object:
+    """Play the ladder and any further `opponents`, print the grade and the weak spots, and replay a lost game."""
+    from ..display import qwixx_replay  # slow to import, and grading does without it
+
+    state, found = _kept_state(strategy), dict[Strategy, qwixx.Comparison]()
+    for name, rival in [*house.LADDER.items(), *((name_of(rival), rival) for rival in opponents)]:
+        games = REPORT_GAMES.get(name, 200)
+        done = attempt(partial(qwixx.compare, policed(strategy), rival, games, seed, progress=False), seconds=120)
+        if done.error:
+            print("Write your strategy first." if isinstance(done.error, NotImplementedError) else explain(done.error))
+            return None
+        if not found:
+            print(f"{'Against':12}{'games':>6}{'you win':>9}   95% interval")
+        found[rival], (low, high) = done.value, done.value.interval
+        print(f"{name:12}{games:6}{done.value.win_rate:9.1%}   {low:.1%} to {high:.1%}")
+
+    default, thrifty = found[house.default], found[house.thrifty]
+    worst, best = (grade_share(*rates) for rates in zip(default.interval, thrifty.interval))
+    print(f"\nLikely grade: {grade_share(default.win_rate, thrifty.win_rate):.0%} (on other dice, {worst:.0%} to {best:.0%})\n")
+    if changed := [name for name, value in _kept_state(strategy).items() if state.get(name) != value]:
+        print(
+            f"Warning: your strategy changes {', '.join(changed)} as it plays. The tournament plays many games at once,\n"
+            "so they would share it. Keep what you want to remember about a game in turn.memory.\n"
+        )
+    if not thrifty.lost:
+        return None
+    print(_habits(thrifty.lost))
+    return qwixx_replay(thrifty.lost[0])

@@ -1,0 +1,74 @@
+"""Decide whether an answer is the expected one. Values are compared, never their print-outs."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass
+from itertools import islice
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Raises:
+    """Expect an error of this kind."""
+
+    kind: type[Exception]
+
+    def __repr__(self) -> str:
+        return f"a {self.kind.__name__}"
+
+
+@dataclass(frozen=True)
+class Such:
+    """Expect any value that passes `test`. `description` says what that is."""
+
+    description: str
+    test: Callable[[Any], object]
+
+    def __repr__(self) -> str:
+        return self.description
+
+
+def plain(value: Any) -> Any:
+    """The same value in Python's own types: NumPy scalars become numbers, and tuples and arrays lists."""
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {key.item() if isinstance(key, np.generic) else key: plain(item) for key, item in value.items()}
+    if isinstance(value, Iterator):
+        value = list(islice(value, 1_000_000))
+    if isinstance(value, Sequence) and not isinstance(value, str | bytes):
+        return [plain(item) for item in value]
+    return value
+
+
+def same(actual: Any, expected: Any, within: float = 1e-9) -> bool:
+    """Where a set is expected, any collection of the same members will do, in any order."""
+    actual, expected = plain(actual), plain(expected)
+    if isinstance(expected, Such):
+        return bool(expected.test(actual))
+    if isinstance(expected, Set):
+        return (
+            isinstance(actual, list | Set)
+            and len(actual) == len(expected)
+            and all(any(same(item, member, within) for item in actual) for member in expected)
+        )
+    if isinstance(expected, list):
+        return isinstance(actual, list) and len(actual) == len(expected) and all(map(same, actual, expected, [within] * len(actual)))
+    if isinstance(expected, dict):
+        return isinstance(actual, dict) and actual.keys() == expected.keys() and all(same(actual[k], v, within) for k, v in expected.items())
+    if isinstance(expected, Real):
+        return isinstance(actual, Real) and math.isclose(actual, expected, rel_tol=1e-9, abs_tol=within)
+    return type(actual) is type(expected) and actual == expected
+
+
+def brief(value: Any) -> str:
+    """A value as text of bounded length, the same from run to run."""
+    if isinstance(value, Set) and value:
+        return f"{brief(sorted(value, key=repr))}, in any order"
+    with np.printoptions(legacy="1.25"):  # 3, not np.int64(3)
+        text = getattr(value, "__name__", None) if callable(value) else None
+        text = text or repr(value)
+    return text if len(text) <= 400 else text[:400] + " …"

@@ -1,0 +1,45 @@
+"""Run notebooks and save their outputs as they are committed: `python tests/refresh.py [NOTEBOOK ...]`.
+
+With no arguments, it refreshes every chapter and solution, and then releases the exercises again.
+"""
+
+import sys
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+COURSE = Path(__file__).parents[1] / "course"
+
+
+def refresh(path):
+    notebook = nbformat.read(path, as_version=4)
+    NotebookClient(
+        notebook,
+        resources={"metadata": {"path": path.parent}},
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+    ).execute()
+    # A saved widget without its kernel says "model not found". Without these entries, its picture shows.
+    notebook.metadata.pop("widgets", None)
+    notebook.metadata.language_info = {"name": "python"}
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]  # progress bars
+            for output in cell.outputs:
+                output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
+    nbformat.write(notebook, path)
+
+
+if __name__ == "__main__":
+    chosen = [Path(argument) for argument in sys.argv[1:]]
+    for path in chosen or sorted([*COURSE.glob("*.ipynb"), *COURSE.glob("instructor/source/*/*.ipynb")]):
+        start = time.perf_counter()
+        refresh(path)
+        print(f"{path.name}: {time.perf_counter() - start:.0f} s")
+    if not chosen:
+        from helpers.classroom.cli import main
+
+        main(["release"])
