@@ -71,7 +71,9 @@ def _hand_values(values: ArrayLike) -> Any:
     if isinstance(values, int | float) and values in _HAND_VALUES:
         return values
     if strangers := set(np.unique(np.asarray(values)).tolist()) - _HAND_VALUES:
-        raise ValueError(f"{min(strangers)!r} is not a result of hand_value, which gives 0 for a bust and 21.5 at most.")
+        raise ValueError(
+            f"{min(strangers)!r} is not a result of hand_value, which gives 0 for a bust and 21.5 at most."
+        )
     return np.asarray(values)
 
 

@@ -83,7 +83,9 @@ class _Against:
 
     def _hit(self, cards: Cards) -> float:
         after = [(hand, value_of(hand)) for hand in one_card_on(cards)]
-        return _average([max(self.stand(value), self.hit(hand)) if value else -1 for hand, value in after], self.chances)
+        return _average(
+            [max(self.stand(value), self.hit(hand)) if value else -1 for hand, value in after], self.chances
+        )
 
     def unsplit(self, cards: Cards, hands: int = 1) -> dict[str, float]:
         values, allowed = {"S": self.stand(value_of(cards, hands > 1))}, self.rules.actions(cards, hands)
@@ -97,7 +99,10 @@ class _Against:
         @cache
         def second_card(hands: int) -> list[float | None]:
             dealt = [(cards[0], card) for card in VALUES]
-            return [None if "P" in self.rules.actions(new, hands) else max(self.unsplit(new, hands).values()) for new in dealt]
+            return [
+                None if "P" in self.rules.actions(new, hands) else max(self.unsplit(new, hands).values())
+                for new in dealt
+            ]
 
         values = self.unsplit(cards)
         if "P" in self.rules.actions(cards):
@@ -176,7 +181,6 @@ def _preference(values: dict[str, float]) -> str:
     """The actions from best to worst, as far as the first that is always allowed."""
     ranked = "".join(sorted(values, key=values.__getitem__, reverse=True))
     return ranked[: min(ranked.index("H"), ranked.index("S")) + 1]
-
 
 
 def best_strategy(rules: Rules = Rules()) -> Chart:

@@ -26,7 +26,7 @@ class Batch(NamedTuple):
 def _events(machine: Machine, ranks: np.ndarray, cut: int, rng: np.random.Generator, infinite: bool) -> np.ndarray:
     """Play each column of `ranks` as a shoe. The result has a row for each shoe and an event for each card."""
     state = np.full(ranks.shape[1], NEW_ROUND, dtype=np.intp)
-    events = []
+    events: list[np.ndarray] = []
     while len(events) < cut or (state != IDLE).any():
         if len(events) == len(ranks):
             more = _draw(rng, (16, len(state))) if infinite else _shuffled_discards(ranks, np.array(events), rng)

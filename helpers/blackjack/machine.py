@@ -75,7 +75,9 @@ def _dealer_moves(rules: Rules) -> list[list[int | tuple[int, float]]]:
         if face_up == -1:
             moves.append([IDLE // RANKS] * len(VALUES))
         else:
-            moves.append([number((up, hand)) if rules.dealer_hits(hand) else (up, value_of(hand)) for up, hand in hands])
+            moves.append(
+                [number((up, hand)) if rules.dealer_hits(hand) else (up, value_of(hand)) for up, hand in hands]
+            )
     return moves
 
 

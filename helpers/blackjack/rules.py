@@ -29,7 +29,9 @@ class Rules:
         if self.decks is not None and not (isinstance(self.decks, Integral) and 1 <= self.decks <= MOST_DECKS):
             raise ValueError(f"decks is 1 to {MOST_DECKS}, or None for an infinite deck; not {self.decks!r}.")
         if not (isinstance(self.penetration, Real) and 0 < self.penetration <= 1):
-            raise ValueError(f"penetration is the share of the shoe dealt, above 0 and up to 1; not {self.penetration!r}.")
+            raise ValueError(
+                f"penetration is the share of the shoe dealt, above 0 and up to 1; not {self.penetration!r}."
+            )
         if not (isinstance(self.natural_pays, Real) and 0 <= self.natural_pays < float("inf")):
             raise ValueError(f"natural_pays is a multiple of the bet, such as 1.5 for 3:2; not {self.natural_pays!r}.")
         if not (isinstance(self.max_hands, Integral) and 1 <= self.max_hands <= MOST_HANDS):

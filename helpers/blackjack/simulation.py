@@ -74,7 +74,9 @@ def _probe_bet(bet: Bet, rules: Rules) -> None:
         raise NotTabulable("The bet function gave two answers for one true count, so it is random or keeps state.")
 
 
-def _play(strategy: Strategy, hands: int, rules: Rules, seed: Seed, bet: Bet, plain: bool, counting: bool, progress: bool) -> Iterator[Played]:
+def _play(
+    strategy: Strategy, hands: int, rules: Rules, seed: Seed, bet: Bet, plain: bool, counting: bool, progress: bool
+) -> Iterator[Played]:
     """Exactly `hands` rounds, from the fast engine if it can play them."""
     rng = np.random.default_rng(seed)
     source = _plain(strategy, hands, rules, rng, bet)
@@ -88,7 +90,10 @@ def _play(strategy: Strategy, hands: int, rules: Rules, seed: Seed, bet: Bet, pl
     with tqdm(total=hands, unit="hand", unit_scale=True, delay=3, leave=False, disable=not progress) as bar:
         for (gains, starts, counts), bets in source:
             counts = None if counts is None else counts[:hands]
-            yield Batch(gains[:hands], starts[starts < hands], counts), bets[:hands] if isinstance(bets, np.ndarray) else bets
+            yield (
+                Batch(gains[:hands], starts[starts < hands], counts),
+                bets[:hands] if isinstance(bets, np.ndarray) else bets,
+            )
             bar.update(min(hands, len(gains)))
             hands -= len(gains)
             if hands <= 0:

@@ -1,10 +1,14 @@
 """Feedback for the reader: the installation check, the bug hunt, and the checks in the exercises."""
 
+from . import stand_ins
 from .bugs import bug_hunt
 from .installation import check_installation
 from .questions import Question, question, summary
 from .running import show_error
-from .strategy import strategy_report
+from .strategy import grade_strategy, strategy_report
 from .values import Raises, Such
 
-__all__ = ["Question", "Raises", "Such", "bug_hunt", "check_installation", "question", "show_error", "strategy_report", "summary"]
+__all__ = [
+    "Question", "Raises", "Such", "bug_hunt", "check_installation", "grade_strategy", "question", "show_error",
+    "stand_ins", "strategy_report", "summary",
+]  # fmt: skip

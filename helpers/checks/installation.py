@@ -5,7 +5,14 @@ import sys
 from importlib import metadata
 
 # The same floors as in pyproject.toml, which a test confirms.
-OLDEST = {"jupyterlab": "4.2", "matplotlib": "3.9", "ipywidgets": "8.1.3", "numpy": "2.0", "nbval": "0.11", "tqdm": "4.66"}
+OLDEST = {
+    "jupyterlab": "4.2",
+    "matplotlib": "3.9",
+    "ipywidgets": "8.1.3",
+    "numpy": "2.0",
+    "nbval": "0.11",
+    "tqdm": "4.66",
+}
 OLDEST_PYTHON = (3, 11)
 
 
@@ -25,7 +32,9 @@ def installation_problems() -> list[str]:
         except metadata.PackageNotFoundError:
             fault = "is missing"
         if fault:
-            problems.append(f'{name} {fault}. Run  %pip install "{name}>={oldest}"  in a new cell, then restart JupyterLab.')
+            problems.append(
+                f'{name} {fault}. Run  %pip install "{name}>={oldest}"  in a new cell, then restart JupyterLab.'
+            )
     return problems
 
 

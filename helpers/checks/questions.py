@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import blackjack, qwixx, war
-from .running import Attempt, Borrowed, TooSlow, attempt, explain, swapped
+from .running import Attempt, Borrowed, TooSlow, attempt, explain, lent, swapped
 from .values import Raises, brief, plain, same
 
 SECONDS_PER_CASE = 3
@@ -37,6 +37,7 @@ class Result:
 
 
 results: dict[str, Result] = {}
+on_progress: Callable[[], None] | None = None  # the grader listens here, to tell a long test from a stuck one
 
 
 class Question:
@@ -53,20 +54,22 @@ class Question:
         self._timeouts = 0
         self._every_case_counts = False
 
-    def use(self, **stand_ins: Any) -> None:
+    def use(self, **stand_ins: Callable) -> None:
         """Put correct versions in place of earlier answers, so that one mistake is not charged twice."""
-        self._stand_ins.update(stand_ins)
+        self._stand_ins.update({name: lent(function) for name, function in stand_ins.items()})
 
-    def run(self, code: str, given: dict[str, Any], seconds: float = SECONDS_PER_CASE) -> Attempt:
+    def run(self, code: str, given: dict[str, Any], seconds: float = SECONDS_PER_CASE, seed: int = 0) -> Attempt:
         """Evaluate an expression among the notebook's names."""
         if self.to_do or self.fatal or self._timeouts >= 2:
             return Attempt(None, TooSlow(), "")
         if self.name not in self.notebook:
             self.to_do = True
             return Attempt(None, NameError(self.name), "")
+        if on_progress:
+            on_progress()
         with swapped(self.notebook, self._stand_ins):
             names = {**self.notebook, **vars(builtins), **TOOLS, **given}
-            done = attempt(lambda: _settled(eval(code, names)), seconds, self.forbid)
+            done = attempt(lambda: _settled(eval(code, names)), seconds, self.forbid, seed)
         self._timeouts += isinstance(done.error, TooSlow)
         self.to_do = isinstance(done.error, NotImplementedError) and not any(case.passed for case in self.cases)
         if isinstance(done.error, Borrowed):
@@ -92,12 +95,18 @@ class Question:
         else:
             passed = not done.error and bool(attempt(lambda: same(done.value, expected, within), seconds).value)
         got = explain(done.error) if done.error else brief(done.value)
-        changed = [name for name, value in given.items() if isinstance(value, list | dict | np.ndarray) and not same(inputs[name], value)]
+        changed = [
+            name
+            for name, value in given.items()
+            if isinstance(value, list | dict | np.ndarray) and not same(inputs[name], value)
+        ]
         if passed and changed:
             passed, got = False, f"that, but {changed[0]} was changed to {brief(inputs[changed[0]])}"
             hint = "Leave the arguments as they were. Work on a copy, or build a new value."
         elif done.value is None and not done.error and expected is not None:
-            hint = f"{'It printed something, but print is not return.' if done.printed else 'Is a return missing?'} {hint}"
+            hint = (
+                f"{'It printed something, but print is not return.' if done.printed else 'Is a return missing?'} {hint}"
+            )
         tolerance = f", give or take {within:g}" if within > 1e-6 else ""
         lines = [("Input", code), *(("  with", f"{name} = {brief(value)}") for name, value in given.items())]
         lines += [("Expected", brief(expected) + tolerance), ("Got", got), ("Hint", hint)]
@@ -111,9 +120,11 @@ class Question:
     def catches(self, correct: Callable, faulty: Callable, hint: str = "", hidden: bool = False) -> None:
         """A case in which the answer is a test: it must accept `correct`, and raise an error on `faulty`."""
         self._every_case_counts = True
-        caught = self.run(f"{self.name}(f)", {"f": _disguised(faulty)}).error
-        if (wrongly := self.run(f"{self.name}(f)", {"f": _disguised(correct)}).error) and not (self.to_do or self.fatal):
-            self.fatal = f"Your tests reject the correct function, so one of them expects the wrong thing.\n{explain(wrongly)}"
+        caught = self.run(f"{self.name}(f)", {"f": lent(faulty)}).error
+        if (wrongly := self.run(f"{self.name}(f)", {"f": lent(correct)}).error) and not (self.to_do or self.fatal):
+            self.fatal = (
+                f"Your tests reject the correct function, so one of them expects the wrong thing.\n{explain(wrongly)}"
+            )
         complaint = f"Expected  a failing assert\nGot       none: a faulty version passed your tests\nHint      {hint}"
         self.cases.append(Case(caught is not None, hidden, "", complaint))
 
@@ -135,7 +146,11 @@ class Question:
 
     def result(self, points: float) -> Result:
         if self.to_do:
-            missing = "" if self.name in self.notebook else f"Nothing is called {self.name} yet. Run your answer's cell first."
+            missing = (
+                ""
+                if self.name in self.notebook
+                else f"Nothing is called {self.name} yet. Run your answer's cell first."
+            )
             return Result(self.name, points, 0, "still to do", missing)
         if self.fatal:
             return Result(self.name, points, 0, "not yet right", self.fatal)
@@ -157,10 +172,6 @@ def _settled(value: Any) -> Any:
     return plain(value) if hasattr(value, "__next__") else value
 
 
-def _disguised(function: Callable) -> Callable:
-    return lambda *arguments, **keywords: function(*arguments, **keywords)
-
-
 def question(name: str, points: float, forbid: str = "") -> Callable[[Callable[[Question], None]], None]:
     """Run the decorated function as the check of the notebook's `name`, and print the verdict.
 
@@ -170,7 +181,9 @@ def question(name: str, points: float, forbid: str = "") -> Callable[[Callable[[
 
     def check(cases: Callable[[Question], None]) -> None:
         q = Question(name, cases.__globals__, tuple(forbid.split()))
-        FunctionType(cases.__code__, {**TOOLS, "checks": sys.modules[__package__], "__name__": "check"})(q)
+        FunctionType(
+            cases.__code__, {**TOOLS, "checks": sys.modules[__package__], "__name__": "check", "__builtins__": builtins}
+        )(q)
         results[name] = result = q.result(points)
         mark = "✓" if result.share == 1 else "…" if q.to_do else "✗"
         print(f"{mark} {name} ({points:g} points): {result.verdict}\n{indent(result.details, '  ')}".rstrip())
@@ -182,5 +195,5 @@ def summary() -> None:
     """List the latest verdict on each question."""
     for result in results.values():
         print(f"{result.name:24}{result.share * result.points:5.1f} of {result.points:<4g} {result.verdict}")
-    earned, possible = sum(r.share * r.points for r in results.values()), sum(r.points for r in results.values())
+    earned, possible = (sum(r.share * r.points for r in results.values()), sum(r.points for r in results.values()))
     print(f"{'Total':24}{earned:5.1f} of {possible:<4g} on these checks")

@@ -44,6 +44,15 @@ def time_limit(seconds: float) -> Iterator[None]:
             finished.set()
 
 
+def lent(function: Callable) -> Callable:
+    """A function that a check puts in the student's hands, and which may therefore use the package."""
+
+    def loan(*arguments: Any, **keywords: Any) -> Any:
+        return function(*arguments, **keywords)
+
+    return loan
+
+
 @contextmanager
 def forbidding(names: tuple[str, ...]) -> Iterator[None]:
     """Raise Borrowed if a function is called whose full name starts with one of `names`."""
@@ -56,7 +65,7 @@ def forbidding(names: tuple[str, ...]) -> Iterator[None]:
         name = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}"
         if not name.startswith(names):
             harmless.add(frame.f_code)
-        elif not any(caller.f_globals.get("STAND_INS") for caller, _ in traceback.walk_stack(frame)):
+        elif not any(caller.f_code.co_qualname == "lent.<locals>.loan" for caller, _ in traceback.walk_stack(frame)):
             borrowed.append(frame.f_code.co_name)
             raise Borrowed(borrowed[0])
 
@@ -83,10 +92,10 @@ def make_repeatable() -> None:
 
 
 @contextmanager
-def repeatable() -> Iterator[None]:
+def repeatable(seed: int) -> Iterator[None]:
     """Seed the global generators, and afterwards put them back, so that the student's own runs stay random."""
     python_state, numpy_state = random.getstate(), np.random.get_state()
-    seed_global_generators()
+    seed_global_generators(seed)
     try:
         yield
     finally:
@@ -122,10 +131,15 @@ def _no_input(prompt: object = "") -> str:
     raise RuntimeError("nobody is there to answer input(); take what you need as an argument")
 
 
-def attempt(action: Callable[[], Any], seconds: float, forbid: tuple[str, ...] = ()) -> Attempt:
+def attempt(action: Callable[[], Any], seconds: float, forbid: tuple[str, ...] = (), seed: int = 0) -> Attempt:
     """Whatever `action` does, come back with its value or its error."""
     printed = _FirstLines()
-    with redirect_stdout(printed), redirect_stderr(_FirstLines()), swapped(vars(builtins), {"input": _no_input}), repeatable():
+    with (
+        redirect_stdout(printed),
+        redirect_stderr(_FirstLines()),
+        swapped(vars(builtins), {"input": _no_input}),
+        repeatable(seed),
+    ):
         try:
             with time_limit(seconds), forbidding(forbid):
                 return Attempt(action(), None, printed.getvalue())
@@ -143,7 +157,11 @@ def explain(error: BaseException) -> str:
         words = "It ran out of time and was stopped. Look for a loop whose condition never becomes false."
     else:
         words = f"{type(error).__name__}: {str(error)[:400]}".rstrip(": ")
-    own = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_globals.get("__name__") == "__main__"]
+    own = [
+        (frame, line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__") == "__main__"
+    ]
     if own and not isinstance(error, TooSlow) and (last := traceback.StackSummary.extract(own[-1:])[0]).line:
         words += f"\nin {last.name}: {last.line}"
     return words

@@ -18,7 +18,7 @@ from .running import TooSlow, attempt, explain, forbidding
 PASS_RATE, PASS_SHARE = 0.75, 0.7  # against the default strategy
 FULL_RATE = 0.54  # against thrifty
 GRADING_GAMES = 4000  # against each of the two; docs/performance.md shows why that is enough
-GRADING_SECONDS = 480
+BATCH, BATCH_SECONDS = 200, 20  # so a strategy may take a tenth of a second a game
 HOUSE = ("helpers.qwixx.house", "helpers.qwixx.network")
 REPORT_GAMES = {"default": 400, "thrifty": 1600}  # the grade rests on these two, and 200 will do for the others
 
@@ -73,20 +73,22 @@ def policed(strategy: Strategy) -> Strategy:
 
 def grade_strategy(q: Question, seed: int, games: int = GRADING_GAMES) -> None:
     """Award the question's marks from games on the dice of `seed`."""
-    rivals = house.default, house.thrifty
-    done = q.run(
-        f"[compare(policed({q.name}), rival, games, seed, keep_lost=0, progress=False) for rival in rivals]",
-        {"compare": qwixx.compare, "policed": policed, "rivals": rivals, "games": games, "seed": seed},
-        GRADING_SECONDS,
-    )
-    if isinstance(done.error, TooSlow) and not q.fatal:
-        q.fatal = f"{2 * games:,} games took more than {GRADING_SECONDS} seconds. Is there an endless loop?"
-    elif done.error:
-        q.fatal = q.fatal or explain(done.error)
-    else:
-        share = grade_share(*(result.win_rate for result in done.value))
-        q.award(share, f"earns {share:.0%} of the marks", "\n".join(map(repr, done.value)))
-        q.facts["fingerprint"] = q.run(f"choices({q.name})", {"choices": fingerprint_of}, 60).value
+    results = []
+    for rival in house.default, house.thrifty:
+        scores = []
+        for start in range(0, games, BATCH):
+            dice = derive_seed(seed, start)
+            play = partial(qwixx.compare, opponent=rival, games=min(BATCH, games - start), seed=dice, progress=False)
+            done = q.run(f"play(policed({q.name}))", {"play": play, "policed": policed}, BATCH_SECONDS, dice)
+            if done.error:
+                slow = f"{BATCH} games took more than {BATCH_SECONDS} seconds. Is there an endless loop?"
+                q.fatal = q.fatal or (slow if isinstance(done.error, TooSlow) else explain(done.error))
+                return
+            scores.append(done.value.scores)
+        results.append(qwixx.Comparison((q.name, name_of(rival)), np.concatenate(scores), lost=[]))
+    share = grade_share(*(result.win_rate for result in results))
+    q.award(share, f"earns {int(100 * share)}% of the marks", "\n".join(map(repr, results)))
+    q.facts["fingerprint"] = q.run(f"choices({q.name})", {"choices": fingerprint_of}, BATCH_SECONDS).value
 
 
 def _kept_state(strategy: Strategy) -> dict[str, str]:
@@ -101,18 +103,31 @@ def _kept_state(strategy: Strategy) -> dict[str, str]:
         codes = [function.__code__]
         for code in codes:
             codes += filter(inspect.iscode, code.co_consts)
-        found = {name: function.__globals__[name] for code in codes for name in code.co_names if name in function.__globals__}
+        found = {
+            name: function.__globals__[name] for code in codes for name in code.co_names if name in function.__globals__
+        }
         found |= inspect.getclosurevars(function).nonlocals
         todo += found.values()
-        places |= found | {f"{function.__name__}'s defaults": function.__defaults__, f"{function.__name__}'s attributes": vars(function)}
-    return {name: repr(value) for name, value in places.items() if isinstance(value, int | float | str | list | dict | set | tuple | np.ndarray)}
+        places |= found | {
+            f"{function.__name__}'s defaults": function.__defaults__,
+            f"{function.__name__}'s attributes": vars(function),
+        }
+    return {
+        name: repr(value)
+        for name, value in places.items()
+        if isinstance(value, int | float | str | list | dict | set | tuple | np.ndarray)
+    }
 
 
 def _habits(games: list[Game]) -> str:
     """Where the games were lost. The strategy is in the seat with the lower score."""
     seats = [(game, game.scores.index(min(game.scores))) for game in games]
     lines = [f"{f'In {len(games)} losses to thrifty':32}{'you':>7}{'thrifty':>9}"]
-    for label, measure in ("penalties", lambda s: s.penalties), ("boxes skipped", lambda s: s.skipped), ("rows locked", lambda s: len(s.locks)):
+    for label, measure in (
+        ("penalties", lambda s: s.penalties),
+        ("boxes skipped", lambda s: s.skipped),
+        ("rows locked", lambda s: len(s.locks)),
+    ):
         mine, theirs = (np.mean([measure(game.sheets[seat ^ other]) for game, seat in seats]) for other in (0, 1))
         lines.append(f"  {label + ' per game':30}{mine:7.1f}{theirs:9.1f}")
     ended = 0
@@ -129,7 +144,10 @@ def strategy_report(strategy: Strategy, seed: int = 0, opponents: Iterable[Strat
     state, found = _kept_state(strategy), dict[Strategy, qwixx.Comparison]()
     for name, rival in [*house.LADDER.items(), *((name_of(rival), rival) for rival in opponents)]:
         games = REPORT_GAMES.get(name, 200)
-        done = attempt(partial(qwixx.compare, policed(strategy), rival, games, seed, progress=False), seconds=120)
+        play = partial(qwixx.compare, policed(strategy), rival, seed=seed, progress=False)
+        done = attempt(partial(play, games=2), seconds=5)  # an endless loop should not cost a long wait
+        if not done.error:
+            done = attempt(partial(play, games=games), games * BATCH_SECONDS / BATCH)
         if done.error:
             print("Write your strategy first." if isinstance(done.error, NotImplementedError) else explain(done.error))
             return None
@@ -140,11 +158,13 @@ def strategy_report(strategy: Strategy, seed: int = 0, opponents: Iterable[Strat
 
     default, thrifty = found[house.default], found[house.thrifty]
     worst, best = (grade_share(*rates) for rates in zip(default.interval, thrifty.interval))
-    print(f"\nLikely grade: {grade_share(default.win_rate, thrifty.win_rate):.0%} (on other dice, {worst:.0%} to {best:.0%})\n")
+    likely = grade_share(default.win_rate, thrifty.win_rate)
+    print(f"\nLikely grade: {likely:.0%} (on other dice, {worst:.0%} to {best:.0%})\n")
     if changed := [name for name, value in _kept_state(strategy).items() if state.get(name) != value]:
         print(
-            f"Warning: your strategy changes {', '.join(changed)} as it plays. The tournament plays many games at once,\n"
-            "so they would share it. Keep what you want to remember about a game in turn.memory.\n"
+            f"Warning: your strategy changes {', '.join(changed)} as it plays.\n"
+            "The tournament plays many games at once, so they would share it.\n"
+            "Keep what you want to remember about a game in turn.memory.\n"
         )
     if not thrifty.lost:
         return None

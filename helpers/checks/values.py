@@ -56,9 +56,17 @@ def same(actual: Any, expected: Any, within: float = 1e-9) -> bool:
             and all(any(same(item, member, within) for item in actual) for member in expected)
         )
     if isinstance(expected, list):
-        return isinstance(actual, list) and len(actual) == len(expected) and all(map(same, actual, expected, [within] * len(actual)))
+        return (
+            isinstance(actual, list)
+            and len(actual) == len(expected)
+            and all(map(same, actual, expected, [within] * len(actual)))
+        )
     if isinstance(expected, dict):
-        return isinstance(actual, dict) and actual.keys() == expected.keys() and all(same(actual[k], v, within) for k, v in expected.items())
+        return (
+            isinstance(actual, dict)
+            and actual.keys() == expected.keys()
+            and all(same(actual[k], v, within) for k, v in expected.items())
+        )
     if isinstance(expected, Real):
         return isinstance(actual, Real) and math.isclose(actual, expected, rel_tol=1e-9, abs_tol=within)
     return type(actual) is type(expected) and actual == expected

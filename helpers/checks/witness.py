@@ -1,61 +1,70 @@
-"""What the grader keeps in a submission's kernel, to hear the checks' results first hand.
+"""What the grader keeps in a submission's kernel, to run the tests and hear their results first hand.
 
 Marks come from here and never from a cell's output, so printing a pass or silencing a failure changes nothing.
 This stops mistakes and casual tampering. It is no sandbox.
 """
 
+import builtins
 import json
+import math
 import sys
 from dataclasses import asdict
+from pathlib import Path
 from types import FunctionType
 from typing import Any
 
-from .questions import results
+from .. import checks
+from . import questions
 from .running import make_repeatable
 
+_BUILTINS = ("abs", "all", "any", "eval", "exec", "isinstance", "len", "max", "min", "sum", "type")
 _ABSENT = object()
+_originals: list[tuple[Any, str, Any]] = []
 
 
 def _leave(*arguments: object) -> None:
-    raise SystemExit("exit() does nothing while a notebook is graded")
+    raise RuntimeError("exit() does nothing while a notebook is graded")
 
 
-class Witness:
-    """Made before any of the student's code runs."""
+def begin(notebook: dict[str, Any], progress_file: str) -> None:
+    """Call before any of the student's code runs. The file is touched as each case of a test starts."""
+    questions.on_progress = Path(progress_file).touch
+    notebook["exit"] = notebook["quit"] = _leave
+    make_repeatable()
+    _originals.extend((builtins, name, vars(builtins)[name]) for name in _BUILTINS)
+    owners: list[Any] = [math, *(module for name, module in sys.modules.items() if name.startswith("helpers."))]
+    for owner in owners:
+        for name, value in vars(owner).items():
+            if not name.startswith("__") or isinstance(value, FunctionType):
+                _originals.append((owner, name, value))
+            if isinstance(value, FunctionType):
+                _originals.append((value, "__code__", value.__code__))
+            elif isinstance(value, type) and value.__module__ == owner.__name__:
+                owners.append(value)
 
-    def __init__(self, notebook: dict[str, Any]) -> None:
-        self.notebook, self.checks = notebook, sys.modules[__package__]
-        self.cell_finished = False
-        self.originals: list[tuple[Any, str, Any]] = []
-        owners: list[Any] = [module for name, module in sys.modules.items() if name.startswith("helpers.")]
-        for owner in owners:
-            for name, value in vars(owner).items():
-                if not name.startswith("__") or isinstance(value, FunctionType):
-                    self.originals.append((owner, name, value))
-                if isinstance(value, FunctionType):
-                    self.originals.append((value, "__code__", value.__code__))
-                elif isinstance(value, type) and value.__module__ == owner.__name__:
-                    owners.append(value)
-        notebook["exit"] = notebook["quit"] = _leave
-        make_repeatable()
 
-    def _restore(self) -> bool:
-        """Undo any change to the package. Returns whether there was one."""
-        changed = [
-            (owner, name, value)
-            for owner, name, value in self.originals
-            if (owner.__code__ if name == "__code__" else vars(owner).get(name, _ABSENT)) is not value
-        ]
-        for owner, name, value in changed:
-            setattr(owner, name, value)
-        return bool(changed)
+def _restore() -> bool:
+    """Undo any change to the package. Returns whether there was one."""
+    changed = [
+        (owner, name, value)
+        for owner, name, value in _originals
+        if (owner.__code__ if name == "__code__" else vars(owner).get(name, _ABSENT)) is not value
+    ]
+    for owner, name, value in changed:
+        setattr(owner, name, value)
+    return bool(changed)
 
-    def before_test(self) -> None:
-        self.tampered = self._restore() or self.notebook.get("checks", self.checks) is not self.checks
-        self.notebook["checks"], self.cell_finished = self.checks, False
-        results.clear()
 
-    def after_test(self) -> str:
-        during = self._restore()
-        found = [] if during else [asdict(result) for result in results.values()]
-        return json.dumps({"finished": self.cell_finished and not during, "results": found, "tampered": self.tampered or during})
+def run_test(notebook: dict[str, Any], source: str, report_file: str) -> None:
+    """Run a test cell's source among the notebook's names, and write down how it went."""
+    tampered = _restore() or notebook.get("checks", checks) is not checks
+    notebook["checks"], error = checks, ""
+    questions.results.clear()
+    try:
+        exec(compile(source, "<test>", "exec"), notebook)
+    except BaseException as raised:
+        error = type(raised).__name__  # its message could give a hidden test away
+    if _restore():
+        tampered, error = True, "a change to the checks"
+    results = [asdict(result) for result in questions.results.values()]
+    Path(report_file).write_text(json.dumps({"error": error, "results": results, "tampered": tampered}))

@@ -24,10 +24,12 @@ PICTURES: dict[type, Callable[[Any], Bundle]] = {
     qwixx.Move: lambda move: scene_bundle(qwixx_pictures.move_scene(move)),
     qwixx.Turn: lambda turn: scene_bundle(qwixx_pictures.turn_scene(turn)),
     qwixx.Game: lambda game: scene_bundle(qwixx_pictures.GamePictures(game).after(len(game.steps))),
-    qwixx.Comparison: lambda result: figure_bundle(qwixx_pictures.comparison_figure(result), f"A histogram of final scores. {result!r}"),
+    qwixx.Comparison: lambda result: figure_bundle(
+        qwixx_pictures.comparison_figure(result), f"A histogram of final scores. {result!r}"
+    ),
 }
 
-if shell := get_ipython():
+if (shell := get_ipython()) and shell.display_formatter:
     use_course_style()
     for kind, picture in PICTURES.items():
         shell.display_formatter.mimebundle_formatter.for_type(kind, picture)

@@ -15,7 +15,9 @@ from .scene import FELT, GOLD, PAPER, Scene, Shape, Text
 def _fan(x: float, y: float, hand: Sequence[int], room: float, suit: int = 0, highlight: bool = False) -> list[Shape]:
     spacing = min(cards.WIDTH + 10, (room - cards.WIDTH) / max(1, len(hand) - 1))
     ranks = ["A" if card == 1 else str(card) for card in hand]
-    return [shape for i, rank in enumerate(ranks) for shape in cards.card(x + i * spacing, y, rank, suit + i, highlight)]
+    return [
+        shape for i, rank in enumerate(ranks) for shape in cards.card(x + i * spacing, y, rank, suit + i, highlight)
+    ]
 
 
 def _worth(hand: Sequence[int], value: float) -> str:
@@ -28,7 +30,9 @@ class BlackjackTable(Panel):
     def __init__(self, strategy: bj.Strategy | None, shoe: bj.Shoe, bankroll: float, rules: bj.Rules) -> None:
         super().__init__()
         self.strategy, self.shoe, self.bankroll, self.rules = strategy, shoe, bankroll, rules
-        self.bet = widgets.BoundedIntText(1, min=1, max=10**6, description="Bet", style={"description_width": "44px"}, layout={"width": "140px"})
+        self.bet = widgets.BoundedIntText(
+            1, min=1, max=10**6, description="Bet", style={"description_width": "44px"}, layout={"width": "140px"}
+        )
         self.actions = {key: self.button(name.capitalize(), partial(self.act, key)) for key, name in bj.ACTIONS.items()}
         self.deal_button = self.button("Deal", self.deal)
         auto = [self.button("Strategy's move", self.ask_strategy)] if strategy else []
@@ -63,7 +67,9 @@ class BlackjackTable(Panel):
 
     def _sentence(self) -> str:
         if not self.round.is_over:
-            return self.last_move + ("Your move." if len(self.round.hands) == 1 else f"Play hand {self.round.active + 1}.")
+            return self.last_move + (
+                "Your move." if len(self.round.hands) == 1 else f"Play hand {self.round.active + 1}."
+            )
         gain = sum(self.round.gains)
         result = f"You win {gain:g}." if gain > 0 else f"You lose {-gain:g}." if gain < 0 else "No money changes hands."
         return f"{self.last_move}{result} Deal again."

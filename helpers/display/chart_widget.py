@@ -33,7 +33,10 @@ def chart_scene(chart: bj.Chart, before: bj.Chart | None = None) -> Scene:
             lines.append(f"{kind} {_rank(number)} {''.join(actions)}")
             for i, (card, action) in enumerate(zip(FACE_UP, actions)):
                 (fill, ink), x = FILLS[action], left + 25 * i
-                shapes += [Rect(x, y, 25, 25, fill, "#999999"), Text(x + 12.5, y + 12.5, action, 16, ink, "middle", True)]
+                shapes += [
+                    Rect(x, y, 25, 25, fill, "#999999"),
+                    Text(x + 12.5, y + 12.5, action, 16, ink, "middle", True),
+                ]
                 if before and before.table[kind, number, card][0] != action:
                     rings.append(Rect(x - 1, y - 1, 27, 27, "none", "#e8590c", 4, radius=8))
     if rings:
@@ -47,16 +50,27 @@ class RulesExplorer(Panel):
         super().__init__()
         self.rules = replace(rules, decks=None)
         self.chart = self.before = bj.best_strategy(self.rules)
-        ticks = {"hits_soft_17": "Dealer hits soft 17", "peek": "Dealer peeks", "can_double": "Doubling", "double_after_split": "Doubling after a split"}
+        ticks = {
+            "hits_soft_17": "Dealer hits soft 17",
+            "peek": "Dealer peeks",
+            "can_double": "Doubling",
+            "double_after_split": "Doubling after a split",
+        }
         fit = {"layout": {"width": "auto", "margin": "2px 14px 2px 2px"}, "style": {"description_width": "initial"}}
         self.switches = {
-            name: widgets.Checkbox(getattr(rules, name), description=label, indent=False, **fit) for name, label in ticks.items()
+            name: widgets.Checkbox(getattr(rules, name), description=label, indent=False, **fit)
+            for name, label in ticks.items()
         }
         payouts = {rules.natural_pays: f"{rules.natural_pays:g}:1"} | {1.0: "1:1", 1.2: "6:5", 1.5: "3:2", 2.0: "2:1"}
         options = [(label, pays) for pays, label in sorted(payouts.items())]
-        self.switches["natural_pays"] = widgets.Dropdown(options=options, value=rules.natural_pays, description="A natural pays", **fit)
+        self.switches["natural_pays"] = widgets.Dropdown(
+            options=options, value=rules.natural_pays, description="A natural pays", **fit
+        )
         self.switches["max_hands"] = widgets.Dropdown(
-            options=sorted({1, 2, 3, 4, rules.max_hands}), value=rules.max_hands, description="Most hands after splits", **fit
+            options=sorted({1, 2, 3, 4, rules.max_hands}),
+            value=rules.max_hands,
+            description="Most hands after splits",
+            **fit,
         )
         for switch in self.switches.values():
             switch.observe(self.on(self.solve), "value")

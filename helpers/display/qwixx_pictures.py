@@ -26,7 +26,10 @@ def dice_shapes(x: float, y: float, dice: qwixx.Dice, locked: Collection[str]) -
         left = x + 62 * index
         if color not in locked:
             shapes.append(Rect(left, y, 46, 46, STRONG[color], INK, 1.5, radius=8))
-            shapes += [dot(left + 11 + 12 * (int(p) % 3), y + 11 + 12 * (int(p) // 3), 4.3, ON_STRONG[color]) for p in PIPS[face]]
+            shapes += [
+                dot(left + 11 + 12 * (int(p) % 3), y + 11 + 12 * (int(p) // 3), 4.3, ON_STRONG[color])
+                for p in PIPS[face]
+            ]
             shapes.append(Text(left + 23, y + 57, color, 15, anchor="middle"))
     return shapes
 
@@ -67,17 +70,25 @@ def sheet_words(sheet: qwixx.Sheet) -> str:
 
 
 def sheet_grid(
-    top: float, sheets: Sequence[qwixx.Sheet], titles: Sequence[str], locked: Collection[str], ringed: Sequence[Collection[Mark]]
+    top: float,
+    sheets: Sequence[qwixx.Sheet],
+    titles: Sequence[str],
+    locked: Collection[str],
+    ringed: Sequence[Collection[Mark]],
 ) -> tuple[list[Shape], int]:
     """Sheets in two columns, and where they end."""
     shapes = []
     for index, (sheet, title, rings) in enumerate(zip(sheets, titles, ringed)):
-        shapes += sheet_shapes(8 + 448 * (index % 2), top + (SHEET_HEIGHT + 6) * (index // 2), sheet, title, locked, rings)
+        shapes += sheet_shapes(
+            8 + 448 * (index % 2), top + (SHEET_HEIGHT + 6) * (index // 2), sheet, title, locked, rings
+        )
     return shapes, int(top + (SHEET_HEIGHT + 6) * ((len(sheets) + 1) // 2))
 
 
 def sheet_scene(sheet: qwixx.Sheet) -> Scene:
-    return Scene(SHEET_WIDTH + 12, SHEET_HEIGHT + 10, f"A Qwixx sheet: {sheet_words(sheet)}.", sheet_shapes(8, 4, sheet))
+    return Scene(
+        SHEET_WIDTH + 12, SHEET_HEIGHT + 10, f"A Qwixx sheet: {sheet_words(sheet)}.", sheet_shapes(8, 4, sheet)
+    )
 
 
 def move_scene(move: qwixx.Move) -> Scene:
@@ -87,7 +98,9 @@ def move_scene(move: qwixx.Move) -> Scene:
         shapes += [Text(x, 14, action, 15), Rect(x, 26, 130, 34, STRONG[color], INK, radius=6)]
         shapes.append(Text(x + 65, 43, label, 18, ON_STRONG[color], "middle"))
     if isinstance(move, qwixx.LegalMove):
-        effect = "takes a penalty" if move.penalty else f"skips {move.skipped}" + "".join(f", locks {c}" for c in move.locks)
+        effect = (
+            "takes a penalty" if move.penalty else f"skips {move.skipped}" + "".join(f", locks {c}" for c in move.locks)
+        )
         shapes.append(Text(292, 43, effect, 17))
     return Scene(560, 68, f"A Qwixx move: {move!r}.", shapes)
 
@@ -95,14 +108,20 @@ def move_scene(move: qwixx.Move) -> Scene:
 def turn_heading(turn: qwixx.Turn) -> list[Shape]:
     role = "color action only" if turn.white_done else "you are the roller" if turn.is_roller else "an opponent rolled"
     words: list[Shape] = [Text(400, 22, f"Roll {turn.number}: {role}.", 19, bold=True)]
-    return [*dice_shapes(10, 8, turn.dice, turn.locked), *words, Text(400, 50, f"The white dice make {turn.dice.white_sum}.", 18)]
+    return [
+        *dice_shapes(10, 8, turn.dice, turn.locked),
+        *words,
+        Text(400, 50, f"The white dice make {turn.dice.white_sum}.", 18),
+    ]
 
 
 def turn_scene(turn: qwixx.Turn) -> Scene:
     markable = {mark for move in turn.moves if len(move.marks) == 1 for mark in move.marks}
     titles = [f"Seat {seat}" + " (you)" * (seat == turn.seat) for seat in range(len(turn.sheets))]
     shapes, bottom = sheet_grid(80, turn.sheets, titles, turn.locked, [markable if "you" in t else () for t in titles])
-    description = f"Roll {turn.number} of Qwixx: {dice_words(turn.dice, turn.locked)}. Your sheet: {sheet_words(turn.sheet)}."
+    description = (
+        f"Roll {turn.number} of Qwixx: {dice_words(turn.dice, turn.locked)}. Your sheet: {sheet_words(turn.sheet)}."
+    )
     return Scene(900, bottom, description, turn_heading(turn) + shapes)
 
 
@@ -138,12 +157,22 @@ class GamePictures:
     def after(self, rolls: int) -> Scene:
         steps, seats = self.game.steps, range(len(self.names))
         shapes: list[Shape] = []
-        heading, detail, told, locked, ringed = "Before the first roll.", "", "", frozenset[str](), [list[Mark]() for _ in seats]
+        heading, detail, told, locked, ringed = (
+            "Before the first roll.",
+            "",
+            "",
+            frozenset[str](),
+            [list[Mark]() for _ in seats],
+        )
         if rolls:
             step, gone = steps[rolls - 1], steps[rolls - 2].locked if rolls > 1 else ()
             heading = f"Roll {rolls}, by {self.names[step.roller][:20]}."
             detail = result_words(self.game) if rolls == len(steps) else f"The roller {step_words(step, step.roller)}."
-            shapes, locked, ringed = dice_shapes(10, 8, step.dice, gone), step.locked, [step_marks(step, s) for s in seats]
+            shapes, locked, ringed = (
+                dice_shapes(10, 8, step.dice, gone),
+                step.locked,
+                [step_marks(step, s) for s in seats],
+            )
             told = f"Dice: {dice_words(step.dice, gone)}. "
         shapes += [Text(400, 22, heading, 19, bold=True), Text(400, 50, detail, 18)]
         shapes += sheet_grid(80, self.sheets[rolls], self.names, locked, ringed)[0] + self.curve.at(rolls)

@@ -35,7 +35,12 @@ class ScoreSheet(Panel):
         super().__init__()
         self.rng = np.random.default_rng(seed)
         rivals = {**qwixx.house.LADDER, name_of(opponents[0]): opponents[0]}
-        self.choice = widgets.Dropdown(options=list(rivals.items()), value=opponents[0], description="Next opponent", style={"description_width": "initial"})
+        self.choice = widgets.Dropdown(
+            options=list(rivals.items()),
+            value=opponents[0],
+            description="Next opponent",
+            style={"description_width": "initial"},
+        )
         self.opponents = opponents
         self.boxes = {Mark(c, n): widgets.Button(tooltip=f"{c} {n}") for c in COLORS for n in ROWS[c]}
         for mark, box in self.boxes.items():
@@ -43,7 +48,14 @@ class ScoreSheet(Panel):
         self.title, self.others = widgets.HTML(), widgets.HTML(layout={"flex": "1 1 300px", "min_width": "0"})
         self.ends = {color: widgets.Label(layout={"width": "34px"}) for color in COLORS}
         rows = [
-            widgets.HBox([widgets.Label(f"{pictures.SYMBOLS[c]} {c}", layout={"width": "68px"}), *(self.boxes[Mark(c, n)] for n in ROWS[c]), self.ends[c]], layout={"align_items": "center"}).add_class(f"sg-{c}")
+            widgets.HBox(
+                [
+                    widgets.Label(f"{pictures.SYMBOLS[c]} {c}", layout={"width": "68px"}),
+                    *(self.boxes[Mark(c, n)] for n in ROWS[c]),
+                    self.ends[c],
+                ],
+                layout={"align_items": "center"},
+            ).add_class(f"sg-{c}")
             for c in COLORS
         ]
         mine = widgets.VBox([self.title, *rows], layout={"flex": "none"}).add_class("sg-sheet")
@@ -71,7 +83,13 @@ class ScoreSheet(Panel):
         turn = self.table.turns[0]
         if self.white or turn.white_done:
             return Move(self.white, mark)
-        return Move(mark) if mark.number == turn.dice.white_sum or not turn.is_roller and mark.number not in turn.dice.color_sums(mark.row) else Move(None, mark)
+        return (
+            Move(mark)
+            if mark.number == turn.dice.white_sum
+            or not turn.is_roller
+            and mark.number not in turn.dice.color_sums(mark.row)
+            else Move(None, mark)
+        )
 
     def click(self, mark: Mark) -> None:
         if not self.table.turns:
@@ -97,11 +115,18 @@ class ScoreSheet(Panel):
 
     def _heading(self) -> tuple[list[Shape], str]:
         game, names = self.game, pictures.seat_names(self.game.names)
-        others = [f"{names[seat]} {pictures.step_words(step, seat)}" for step in game.steps[-1:] for seat in range(1, len(names))]
+        others = [
+            f"{names[seat]} {pictures.step_words(step, seat)}"
+            for step in game.steps[-1:]
+            for seat in range(1, len(names))
+        ]
         last = f"Last roll: {'; '.join(others)}." if others else "Outlined boxes can be marked. Click one."
         if self.table.turns:
             turn = self.table.turns[0]
-            shapes, words = pictures.turn_heading(turn), f"Roll {turn.number}: {pictures.dice_words(turn.dice, turn.locked)}."
+            shapes, words = (
+                pictures.turn_heading(turn),
+                f"Roll {turn.number}: {pictures.dice_words(turn.dice, turn.locked)}.",
+            )
             last = f"White action: {self.white}. Now the color action, or Done." if self.white else last
         else:
             words = pictures.result_words(game)
@@ -111,7 +136,9 @@ class ScoreSheet(Panel):
     def scene(self) -> Scene:
         (shapes, words), table = self._heading(), self.table
         rings = [self._legal(), *[()] * len(self.opponents)]
-        sheets, bottom = pictures.sheet_grid(108, table.sheets, pictures.seat_names(self.game.names), table.locked, rings)
+        sheets, bottom = pictures.sheet_grid(
+            108, table.sheets, pictures.seat_names(self.game.names), table.locked, rings
+        )
         return Scene(900, bottom, f"A game of Qwixx to play by clicking boxes. {words}", shapes + sheets)
 
     def _legal(self) -> set[Mark]:
@@ -126,7 +153,9 @@ class ScoreSheet(Panel):
             lost = mark.row in table.locked or mark.number not in sheet.numbers_left(mark.row)
             with box.hold_sync():
                 box.description = "✕" if marked else str(mark.number)
-                box._dom_classes = ["sg-marked" if marked else "sg-legal" if mark in legal else "sg-lost" if lost else "sg-open"]
+                box._dom_classes = [
+                    "sg-marked" if marked else "sg-legal" if mark in legal else "sg-lost" if lost else "sg-open"
+                ]
         for color, end in self.ends.items():
             end.value = "lock" if color in sheet.locks else "shut" if color in table.locked else ""
         self.title.value = f"<b>You</b>: penalties {sheet.penalties}, score {sheet.score}"

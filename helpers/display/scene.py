@@ -3,7 +3,7 @@
 import io
 from collections.abc import Sequence
 from html import escape
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch
@@ -70,9 +70,11 @@ class Scene(NamedTuple):
 
     def png(self) -> bytes:
         # At 72 dots an inch, one of matplotlib's points is one of our pixels.
-        figure = Figure(figsize=(self.width / 72, self.height / 72), facecolor=self.background, layout="none")
+        figure = Figure(figsize=(self.width / 72, self.height / 72), facecolor=self.background)
+        figure.set_layout_engine("none")
         axes = figure.add_axes((0, 0, 1, 1), xlim=(0, self.width), ylim=(self.height, 0))
         axes.set_axis_off()
+        style: dict[str, Any]
         for layer, s in enumerate(self.shapes):
             if isinstance(s, Rect):
                 style = {"fc": s.fill, "ec": s.edge, "lw": s.edge_width, "zorder": layer}
@@ -107,4 +109,5 @@ def _svg(s: Shape) -> str:
         )
     points = " ".join(f"{x:.1f},{y:.1f}" for x, y in s.points)
     dashes = " ".join(f"{dash * s.width:g}" for dash in s.dashes) or "none"
-    return f'<polyline points="{points}" fill="none" stroke="{s.color}" stroke-width="{s.width:g}" stroke-dasharray="{dashes}"/>'
+    stroke = f'stroke="{s.color}" stroke-width="{s.width:g}" stroke-dasharray="{dashes}"'
+    return f'<polyline points="{points}" fill="none" {stroke}/>'

@@ -33,7 +33,9 @@ def _happened(game: war.Game, step: int) -> str:
     before, after = game.position(step - 1), game.position(step)
     card1, card2 = before.pile1[0], before.pile2[0]
     if card1 == card2:
-        return f"Round {step:,}: {card1} ties {card2}. " + ("Both go to the pot." if after.pot else "Each goes under its own pile.")
+        return f"Round {step:,}: {card1} ties {card2}. " + (
+            "Both go to the pot." if after.pot else "Each goes under its own pile."
+        )
     player, high, low = (1, card1, card2) if len(after.pile1) > len(before.pile1) else (2, card2, card1)
     return f"Round {step:,}: {high} beats {low}. Player {player} takes both{' and the pot' * bool(before.pot)}."
 
@@ -66,7 +68,9 @@ def _pile(y: float, player: int, pile: tuple[int, ...], new: int) -> list[Shape]
 
 
 class WarStepper(Stepper):
-    def __init__(self, pile1: Iterable[int], pile2: Iterable[int], ties: str, seed: int | np.random.Generator | None) -> None:
+    def __init__(
+        self, pile1: Iterable[int], pile2: Iterable[int], ties: str, seed: int | np.random.Generator | None
+    ) -> None:
         super().__init__("Round")
         self.ties, self.rng = ties, np.random.default_rng(seed)
         layout, style = {"flex": "1 1 170px"}, {"description_width": "initial"}
@@ -77,7 +81,9 @@ class WarStepper(Stepper):
 
     def load(self, pile1: Iterable[int], pile2: Iterable[int]) -> None:
         self.game = game = war.play(pile1, pile2, ties=self.ties)
-        self.curve = Curve(game.counts, ["Player 1", "Player 2"], "Round", "Cards held", Rect(10, 252, 880, 140, PAPER, radius=6))
+        self.curve = Curve(
+            game.counts, ["Player 1", "Player 2"], "Round", "Cards held", Rect(10, 252, 880, 140, PAPER, radius=6)
+        )
         if game.cycle_start is not None:
             self.curve.shade(game.cycle_start, "loop")
         for box, pile in zip(self.boxes, game.position(0)):

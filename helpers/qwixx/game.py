@@ -180,7 +180,9 @@ class Table:
         elif move.penalty:
             self.sheets[roller] = self.sheets[roller].with_penalty()
         sheets, locked = tuple(self.sheets), self.locked
-        self.steps.append(build(Step, (roller, self._dice, self._white_marks, move.color, move.penalty, sheets, locked)))
+        self.steps.append(
+            build(Step, (roller, self._dice, self._white_marks, move.color, move.penalty, sheets, locked))
+        )
         if (locked or move.penalty) and is_over(locked, sheets[roller].penalties):
             self.turns = []
         else:
@@ -196,7 +198,9 @@ class Table:
         self.turns = turns = []
         for seat, rows in enumerate(self._boxes):
             moves = roller_moves(rows, dice, locked) if seat == roller else white_moves(rows, dice)
-            turns.append(build(Turn, (number, seat, roller, dice, sheets, locked, moves, self.players[seat], False, None)))
+            turns.append(
+                build(Turn, (number, seat, roller, dice, sheets, locked, moves, self.players[seat], False, None))
+            )
 
 
 def name_of(strategy: Strategy) -> str:
@@ -206,10 +210,7 @@ def name_of(strategy: Strategy) -> str:
 
 
 def play_game(
-    strategies: Sequence[Strategy],
-    seed: Seed = None,
-    first: int = 0,
-    rolls: Iterable[Sequence[int]] | None = None,
+    strategies: Sequence[Strategy], seed: Seed = None, first: int = 0, rolls: Iterable[Sequence[int]] | None = None
 ) -> Game:
     """Play one game, with a strategy in each seat. Seat `first` rolls first.
 

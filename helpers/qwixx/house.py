@@ -15,7 +15,7 @@ def random(turn: Turn) -> Move:
     return turn.moves[turn.rng.integers(len(turn.moves))]
 
 
-def leftmost_moves(turn: Turn) -> list[Move]:
+def leftmost_moves(turn: Turn) -> list[LegalMove]:
     """The moves that the default strategy draws from: at most one for each color, in the sheet's order."""
     singles = [move for move in turn.moves if len(move.marks) == 1]
     if not turn.is_roller or turn.white_mark or not singles:

@@ -92,7 +92,9 @@ def play(pile1: Iterable[int], pile2: Iterable[int], limit: int = ROUND_LIMIT, t
         position = rule(position)
 
 
-def deal(cards: int = 10, ranks: int | None = None, repeats: bool = True, seed: Seed = None) -> tuple[list[int], list[int]]:
+def deal(
+    cards: int = 10, ranks: int | None = None, repeats: bool = True, seed: Seed = None
+) -> tuple[list[int], list[int]]:
     """Two random piles of `cards` cards each, from the ranks 1 to `ranks` (by default, 1 to `cards`).
 
     Without `repeats`, no pile holds a rank twice.

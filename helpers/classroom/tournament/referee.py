@@ -1,0 +1,216 @@
+"""Play games between entries that each live in a process of their own.
+
+The games of a pairing advance in step, so one message carries a turn from each of them.
+"""
+
+import marshal
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ...checks.strategy import BATCH, BATCH_SECONDS, fingerprint, fixed_positions
+from ...qwixx import Move, Strategy, Table, Turn, house
+from ...qwixx.comparison import pairings, win_interval
+from ...qwixx.game import derive_seed
+from ..limits import Limits
+from .seat import pack, receive, send
+
+MEGABYTES = 512
+LOAD_SECONDS, REPLY_SECONDS = 20, 10
+GAMES_IN_STEP = 100
+OPPONENT_GAMES = 200
+on_games: Callable[[int], object] | None = None  # told of finished games, for the progress bar
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    code: str = ""
+    problem: str = ""  # why there is no code
+
+
+class Forfeit(Exception):
+    """Its arguments are an entry's name and the cause."""
+
+
+class Seat:
+    """The referee's end of an entry's process."""
+
+    def __init__(self, entry: Entry) -> None:
+        self.entry, self.name, self.loaded = entry, entry.name, False
+        self.scratch = tempfile.TemporaryDirectory(prefix="simgames-", ignore_cleanup_errors=True)
+        self.limits = Limits(Path(self.scratch.name), MEGABYTES)
+        self.process: Any = subprocess.Popen(
+            [sys.executable, "-m", f"{__package__}.seat"],
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+            cwd=self.scratch.name, env=self.limits.environment, start_new_session=True,
+        )  # fmt: skip
+        self.limits.watch(self.process.pid)
+        self.seconds_left = 0.0
+
+    def _ask(self, kind: str, content: Any, seconds: float) -> bytes:
+        start, reply = time.time(), b""
+        self.limits.deadline = start + seconds
+        with suppress(OSError):
+            send(self.process.stdin, marshal.dumps((kind, content)))
+            reply = receive(self.process.stdout)
+        self.limits.deadline = None
+        self.seconds_left -= time.time() - start
+        if reply[:1] != b"+":
+            said = " ".join(reply[1:400].decode("utf-8", "replace").split())
+            cause = said or self.limits.cause or "exited"
+            raise Forfeit(self.name, f"does not load: {cause}" if kind == "load" else cause)
+        return reply[1:]
+
+    def begin(self, games: int, seed: int) -> None:
+        """Make ready for some games, with the same allowance of time for each as in grading."""
+        if not self.loaded:
+            self._ask("load", self.entry.code, LOAD_SECONDS)
+            self.loaded = True
+        self._ask("begin", seed, REPLY_SECONDS)
+        self.seconds_left = REPLY_SECONDS + games * BATCH_SECONDS / BATCH
+
+    def choose(self, turns: Sequence[Turn]) -> list[Move]:
+        reply = self._ask("turns", list(map(pack, turns)), min(REPLY_SECONDS, self.seconds_left)) if turns else b""
+        if self.seconds_left < 0:
+            raise Forfeit(self.name, "ran out of time")
+        try:
+            return [turn.moves[index] for turn, index in zip(turns, reply, strict=True)]
+        except (IndexError, ValueError):
+            raise Forfeit(self.name, "illegal move: it answered with something that is not among turn.moves") from None
+
+    def __enter__(self) -> "Seat":
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.limits.stop()
+        self.process.wait()
+        for pipe in self.process.stdin, self.process.stdout:
+            with suppress(OSError):
+                pipe.close()
+        self.scratch.cleanup()
+
+
+class HouseSeat:
+    """A house strategy is trusted, and plays in the referee's own process."""
+
+    def __init__(self, name: str, strategy: Strategy) -> None:
+        self.name, self.strategy = name, strategy
+
+    def begin(self, games: int, seed: int) -> None:
+        """It keeps nothing between games."""
+
+    def choose(self, turns: Sequence[Turn]) -> list[Move]:
+        return list(map(self.strategy, turns))
+
+
+def _play_in_step(one: Seat, other: Seat | HouseSeat, deals: list[tuple[int, int]]) -> list[Table]:
+    """Each deal is a dice seed and the seat that `one` takes."""
+    tables = [Table(["first", "second"], dice) for dice, _ in deals]
+    for player in one, other:
+        player.begin(len(deals), derive_seed(deals[0], "generators"))
+    playing = [(table, seat) for table, (_, seat) in zip(tables, deals)]
+    while playing:
+        # A roller who is asked again answers before any game moves on. Otherwise the game with the same dice
+        # and swapped seats would run a roll ahead, and show the future.
+        if again := [(table, seat) for table, seat in playing if table.turns[0].white_done]:
+            for table, seat in again:
+                table.play((one if table.turns[0].seat == seat else other).choose(table.turns))
+        else:
+            mine = one.choose([table.turns[seat] for table, seat in playing])
+            theirs = other.choose([table.turns[1 - seat] for table, seat in playing])
+            for (table, seat), my_move, their_move in zip(playing, mine, theirs):
+                table.play((their_move, my_move) if seat else (my_move, their_move))
+        playing = [pair for pair in playing if pair[0].turns]
+    return tables
+
+
+def duel(one: Seat, other: Seat | HouseSeat, games: int, seed: int) -> dict[str, Any]:
+    """A pairing's result for `one`: how many pairs of games gave it 0 to 4 half-wins, and both total scores.
+
+    Its dice depend on the seed and the two names, so they stay the same whoever else enters.
+    """
+    deals = pairings(games, derive_seed(seed, one.name, other.name))
+    pairs, points = [0] * 5, [0, 0]
+    for start in range(0, games, GAMES_IN_STEP):
+        scores = [table.game.scores for table in _play_in_step(one, other, deals[start : start + GAMES_IN_STEP])]
+        for (a, b), (d, c) in zip(scores[::2], scores[1::2]):  # `one` scored a and c
+            pairs[2 + (a > b) - (a < b) + (c > d) - (c < d)] += 1
+            points = [points[0] + a + c, points[1] + b + d]
+        if on_games:
+            on_games(len(scores))
+    return {"names": [one.name, other.name], "pairs": pairs, "points": points}
+
+
+def shares(pairs: Sequence[int]) -> list[float]:
+    """The share won of each pair of games."""
+    return [halves / 4 for halves, count in enumerate(pairs) for _ in range(count)]
+
+
+def qualify(entry: Entry, games: int, seed: int) -> dict[str, Any]:
+    """Load an entry, take its fingerprint, and play it against the house ladder."""
+    try:
+        with Seat(entry) as seat:
+            positions = fixed_positions()
+            seat.begin(GAMES_IN_STEP, 0)
+            choices = [turn.moves.index(move) for turn, move in zip(positions, seat.choose(positions))]
+            ladder = [duel(seat, HouseSeat(*rung), games, seed) for rung in house.LADDER.items()]
+    except Forfeit as forfeit:
+        return {"failed": dict([forfeit.args])}
+    return {"failed": {}, "fingerprints": {entry.name: fingerprint(choices)}, "ladder": ladder}
+
+
+def play_block(hosts: Sequence[Entry], visitors: Sequence[Entry], games: int, seed: int) -> dict[str, Any]:
+    """Every host against every visitor or, if there are none, against the other hosts.
+
+    Starting a process costs more than a pairing, so the hosts stay seated while the visitors come and go.
+    """
+    duels, failed = [], dict[str, str]()
+    with ExitStack() as stack:
+        seated: dict[str, Seat] = {}
+        for index, entry in enumerate(visitors or hosts):
+            with ExitStack() as visit:
+                guest = (visit if visitors else stack).enter_context(Seat(entry))
+                for host in hosts if visitors else hosts[:index]:
+                    if host.name not in failed and entry.name not in failed:
+                        if host.name not in seated:
+                            seated[host.name] = stack.enter_context(Seat(host))
+                        try:
+                            duels.append(duel(seated[host.name], guest, games, seed))
+                        except Forfeit as forfeit:
+                            failed.update([forfeit.args])
+                if not visitors:
+                    seated[entry.name] = guest
+    return {"failed": failed, "duels": duels}
+
+
+def exhibition(one: Entry, other: Entry, seed: int) -> Table | None:
+    """One more game, to show."""
+    with suppress(Forfeit), Seat(one) as first, Seat(other) as second:
+        return _play_in_step(first, second, [(derive_seed(seed, "exhibition"), 0)])[0]
+    return None
+
+
+def against_opponents(entry: Entry, opponents: Sequence[Entry]) -> str:
+    """A line for each opponent, for a student's feedback."""
+    lines = []
+    with Seat(Entry("your strategy", entry.code)) as seat:
+        for opponent in opponents:
+            try:
+                with Seat(opponent) as other:
+                    won = shares(duel(seat, other, OPPONENT_GAMES, seed=0)["pairs"])
+            except Forfeit as forfeit:
+                lines.append(f"{opponent.name}: no result, since {': '.join(forfeit.args)}")
+                if forfeit.args[0] == seat.name:
+                    break
+            else:
+                low, high = win_interval(won)
+                rate = f"{sum(won) / len(won):.1%} of {OPPONENT_GAMES} games"
+                lines.append(f"{opponent.name}: you win {rate} ({low:.1%} to {high:.1%})")
+    return "\n".join(lines)
