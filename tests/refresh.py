@@ -27,9 +27,7 @@ def refresh(path):
     notebook.metadata.language_info = {"name": "python"}
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.outputs = [
-                output for output in cell.outputs if output.get("name") != "stderr"
-            ]  # progress bars
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]  # progress bars
             for output in cell.outputs:
                 output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
     nbformat.write(notebook, path)

@@ -172,5 +172,7 @@ def show_error() -> Iterator[None]:
     """Print the error that a block raises and carry on, so that a deliberate mistake does not stop Run All."""
     try:
         yield
+    except NotImplementedError:
+        print("This cell needs an answer that is still to do.")
     except Exception as error:
         print(f"{type(error).__name__}: {error}".rstrip(": "))

@@ -5,11 +5,13 @@ import warnings
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from alembic.script import ScriptDirectory
 from nbformat import NotebookNode
+from nbgrader import api, dbutil
 from nbgrader import preprocessors as steps
-from nbgrader.api import Gradebook, MissingEntry
 from nbgrader.utils import determine_grade, is_task
 
+from ..checks.running import swapped
 from .execution import execute
 from .exercises import Exercise, apply, grade_id, is_test, is_written, notebook_text, read_exercise, read_notebook
 from .files import TEMPLATES, Problem, write
@@ -36,13 +38,19 @@ class Mark(NamedTuple):
     unreviewed: bool  # nobody has saved a mark for it since it was flagged
 
 
+def _schema_version() -> str | None:
+    """nbgrader finds this by running the `alembic` command, which fails unless the environment is activated."""
+    return ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()
+
+
 class CourseFolder:
     def __init__(self, root: Path, exercise: Exercise) -> None:
         self.root, self.exercise, name = root, exercise, exercise.name
         if not (root / "nbgrader_config.py").exists():
             write(root / "nbgrader_config.py", (TEMPLATES / "nbgrader_config.py.in").read_bytes())
         url = f"sqlite:///{(root / 'gradebook.db').resolve()}"
-        self.book = Gradebook(url)
+        with swapped(vars(api), {"get_alembic_version": _schema_version}):
+            self.book = api.Gradebook(url)
         self.book.update_or_create_assignment(name)
         try:
             apply(exercise.template, steps.SaveCells, db_url=url, assignment=name, notebook=name)
@@ -66,7 +74,7 @@ class CourseFolder:
     def _grades(self, student: str) -> dict[str, Any]:
         try:
             found = self.book.find_submission_notebook(self.exercise.name, self.exercise.name, student)
-        except MissingEntry:
+        except api.MissingEntry:
             return {}
         return {grade.name: grade for grade in found.grades}
 

@@ -1,0 +1,110 @@
+"""The widgets in a real JupyterLab. Set REQUIRE_BROWSER=1 to fail, and not skip, where there is no Chromium."""
+
+import os
+import re
+import shutil
+
+import lab
+import nbformat
+import pytest
+from samples import COURSE, save
+
+if not lab.CHROMIUM and not os.getenv("REQUIRE_BROWSER"):
+    pytest.skip("No Chromium found. Install it, or set CHROMIUM to its path.", allow_module_level=True)
+
+from playwright.sync_api import expect
+
+expect.set_options(timeout=30_000)
+WIDGETS = [
+    "from helpers import blackjack as bj, qwixx\nfrom helpers.display import *\nwar_stepper()",
+    "blackjack_table(shoe=bj.scripted_shoe([10, 7, 8, 8, 3, 10, 10]))",
+    "rules_explorer()",
+    "qwixx_sheet(seed=4)",
+    "qwixx_replay(qwixx.play_game([qwixx.house.tidy] * 2, seed=1))",
+]
+
+
+@pytest.fixture(scope="module")
+def open_page(tmp_path_factory):
+    assert lab.CHROMIUM, "REQUIRE_BROWSER is set, but there is no Chromium"
+    folder = tmp_path_factory.mktemp("lab")
+    shutil.copy(COURSE / "01_war.ipynb", folder)
+    notebook = nbformat.read(COURSE / "01_war.ipynb", as_version=4)
+    notebook.cells = [nbformat.v4.new_code_cell(source) for source in WIDGETS]
+    save(folder / "widgets.ipynb", notebook)
+    with lab.server(folder) as server, lab.browser() as chromium:
+        yield lambda path, **options: lab.open_notebook(chromium, server, path, **options)
+
+
+@pytest.fixture(scope="module")
+def panels(open_page):
+    found = open_page("widgets.ipynb", height=3400).locator(".sg-panel")
+    expect(found).to_have_count(len(WIDGETS))
+    return found
+
+
+def press(panel, label):
+    panel.get_by_role("button", name=label, exact=True).click()
+
+
+def test_war_stepper(panels):
+    panel = panels.nth(0)
+    press(panel, "Next")
+    expect(panel).to_contain_text("Round 1: 6 beats 4")
+    panel.page.keyboard.press("Enter")
+    expect(panel).to_contain_text("Round 2: 6 beats 2")
+    press(panel, "Last")
+    expect(panel).to_contain_text("Player 2 wins after 29 rounds")
+    panel.get_by_label("Pile 1").fill("K")
+    press(panel, "Play these")
+    expect(panel.get_by_role("alert")).to_contain_text("'K' is not a card")
+    panel.get_by_label("Pile 1").fill("c(2,1,3)")
+    panel.get_by_label("Pile 2").fill("2 3 1")
+    press(panel, "Play these")
+    expect(panel).to_contain_text("The deal.")
+    panel.locator(".widget-play button").first.click()
+    expect(panel).to_contain_text("Endless: the position after round 3")
+
+
+def test_blackjack_table(panels):
+    panel = panels.nth(1)
+    for label, words in ("Split", "Play hand 1"), ("Double", "Play hand 2"), ("Stand", "Bankroll 23"):
+        press(panel, label)
+        expect(panel).to_contain_text(words)
+
+
+def test_rules_explorer(panels):
+    panels.nth(2).get_by_label("Dealer hits soft 17").check()
+    expect(panels.nth(2)).to_contain_text("House edge 0.73%")
+
+
+def test_score_sheet(panels):
+    panel = panels.nth(3)
+    expect(panel.get_by_title("red 7")).to_have_class(re.compile("sg-legal"))
+    panel.get_by_title("red 12").click()
+    expect(panel.get_by_role("alert")).to_contain_text("rule 4")
+    panel.get_by_title("red 7").press("Enter")
+    expect(panel).to_contain_text("Now the color action")
+    panel.get_by_title("green 9").click()
+    expect(panel).to_contain_text("You: penalties 0, score 2")
+
+
+def test_replay(panels):
+    press(panels.nth(4), "Last")
+    expect(panels.nth(4)).to_contain_text("Game over")
+
+
+def test_a_chapter_shows_pictures_until_it_is_run_and_then_presents(open_page):
+    page = open_page("01_war.ipynb", run=False)
+    expect(page.locator(".jp-OutputArea img").first).to_be_attached()
+    lab.command(page, "notebook:run-all-cells")
+    stepped = False
+    for words, overflows in lab.slides(page):
+        assert not overflows, words
+        panel = page.locator(".jp-deck-mod-visible .sg-panel")
+        if panel.count() and not stepped:
+            press(panel, "Next")
+            expect(panel).to_contain_text("Round 1: 6 beats 4")
+            expect(page.locator(".jp-deck-mod-visible .cm-content").first).to_have_css("font-size", "20px")
+            stepped = True
+    assert stepped

@@ -1,0 +1,128 @@
+"""What a student sees under a question, and what it earns."""
+
+import numpy as np
+import pytest
+
+from helpers import blackjack as bj
+from helpers import checks, qwixx
+from helpers.checks import bugs, questions, strategy
+from helpers.checks.values import same
+
+CHECK = """
+@checks.question("double", points=4, forbid="helpers.war")
+def _check(q):
+    q.expect("double(cards)", [2, 4], "Twice each card.", seconds=0.3, cards=[1, 2])
+    for card in 3, 4, 5:
+        q.hidden(f"double([{card}])", [2 * card], seconds=0.3)
+"""
+
+
+def run(answer, check=CHECK):
+    exec(answer + check, {"checks": checks, "np": np, "__name__": "__main__"})
+    return list(questions.results.values())[-1]
+
+
+@pytest.fixture(autouse=True)
+def fresh():
+    questions.results.clear()
+
+
+@pytest.mark.parametrize(
+    "body", ["[2 * c for c in x]", "tuple(2.0 * c for c in x)", "2 * np.array(x)", "(2 * c for c in x)"]
+)
+def test_values_are_compared_and_not_their_types(body):
+    assert run(f"def double(x): return {body}").share == 1
+
+
+def test_a_failure_shows_input_expected_actual_and_hint(capsys):
+    run("def double(x): return x + x")
+    out = capsys.readouterr().out
+    assert all(words in out for words in ("cards = [1, 2]", "[2, 4]", "[1, 2, 1, 2]", "Twice each card."))
+    assert "[3]" not in out and "Traceback" not in out
+
+
+@pytest.mark.parametrize(
+    "body, words",
+    [
+        ("raise NotImplementedError()", "still to do"),
+        ("print(x)", "print is not return"),
+        ("return x[5]", "IndexError"),
+        ("return input()", "input()"),
+        ("raise SystemExit", "SystemExit"),
+        ("while True: pass", "ran out of time"),
+        ("while True:\n  try: x = sum(range(9))\n  except Exception: pass", "ran out of time"),
+        ("x[:] = [2 * c for c in x]; return x if len(x) > 1 else None", "was changed"),
+        ("return [2, 4]", "passed 1 of 1 checks and 0 of 3"),
+        ("from helpers import war; war.draw([1], [2]); return [2 * c for c in x]", "package's own"),
+    ],
+)
+def test_answers_that_earn_nothing(body, words, capsys):
+    assert run(f"def double(x):\n {body}").share == 0
+    assert words in capsys.readouterr().out
+
+
+def test_partial_credit():
+    assert 0 < run("def double(x): return [2 * c for c in x if c < 5]").share < 1
+
+
+def test_stand_ins_shield_later_questions_but_cannot_be_borrowed():
+    check = """
+@checks.question("game_over", points=1, forbid="helpers.qwixx helpers.checks.stand_ins")
+def _check(q):
+    q.use(**checks.stand_ins.before("game_over"))
+    q.expect("game_over([sheet])", False, sheet=checks.stand_ins.as_plain(qwixx.Sheet()))
+"""
+    assert run("def locked_rows(s): return 1 / 0\ndef game_over(s): return len(locked_rows(s)) > 1", check).share == 1
+    assert run("game_over = checks.stand_ins.game_over", check).share == 0
+
+
+def test_same():
+    assert same(np.True_, True) and same({"a": (1,)}, {"a": [1]}) and same([(2, 3), (1, 1)], {(1, 1), (2, 3)})
+    assert not same("1", 1) and not same([1, 1], {1}) and not same(None, 0) and not same([1], [1, 2])
+
+
+def test_every_bug_is_one(capsys):
+    def thorough(hand_value):
+        shoe = bj.infinite_shoe(1)
+        for size in [2, 3, 4, 6] * 500:
+            cards = shoe(size)
+            given = list(cards)
+            assert hand_value(given) == bj.hand_value(cards) and given == cards
+
+    checks.bug_hunt(thorough)
+    assert f"Caught {len(bugs.BUGS)} of" in capsys.readouterr().out
+    checks.bug_hunt(lambda hand_value: 1 / 0)
+    assert "rejects the correct" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "default, thrifty, share", [(0.4, 0.9, 0), (0.625, 0.9, 0.35), (0.75, 0, 0.7), (0.9, 0.27, 0.85), (0.9, 0.54, 1)]
+)
+def test_published_thresholds(default, thrifty, share):
+    assert strategy.grade_share(default, thrifty) == pytest.approx(share)
+
+
+GRADE = '\n@checks.question("strategy", points=1)\ndef _check(q): checks.grade_strategy(q, 1, 40)'
+
+
+def test_a_random_strategy_always_gets_the_same_grade():
+    answer = """import random
+def strategy(turn): return min(turn.moves[:-1] or turn.moves, key=lambda m: m.skipped + random.random() + np.random.rand())"""
+    assert run(answer, GRADE).details == run(answer, GRADE).details != ""
+
+
+@pytest.mark.parametrize("answer", ["strategy = house.thrifty", "def strategy(turn): return house.champion(turn)"])
+def test_calling_the_house_earns_nothing(answer):
+    result = run(f"from helpers.qwixx import house\n{answer}", GRADE)
+    assert result.share == 0 and "package's own" in result.details
+
+
+def test_report_warns_of_state_in_globals(monkeypatch, capsys):
+    monkeypatch.setattr(qwixx.house, "LADDER", {name: qwixx.house.LADDER[name] for name in ("default", "thrifty")})
+    monkeypatch.setattr(strategy, "REPORT_GAMES", {"default": 20, "thrifty": 20})
+    names = {}
+    exec("seen = []\ndef strategy(turn):\n seen.append(1)\n return turn.moves[0]", names)
+    replay = checks.strategy_report(names["strategy"])
+    out = capsys.readouterr().out
+    assert all(words in out for words in ("changes seen", "turn.memory", "Likely grade", "penalties per game"))
+    assert "A game of Qwixx" in replay.picture.value

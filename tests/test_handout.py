@@ -1,0 +1,68 @@
+"""`simgames copy`, from the checkout and from a wheel."""
+
+import json
+import os
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from samples import COURSE, ROOT, read_csv, save, simgames, solved
+
+from helpers.classroom.handout import LINK
+
+
+def dead_links(folder):
+    for path in [*folder.rglob("*.ipynb"), *folder.rglob("*.md")]:
+        text = path.read_text("utf-8")
+        if path.suffix == ".ipynb":
+            text = "\n".join("".join(c["source"]) for c in json.loads(text)["cells"] if c["cell_type"] == "markdown")
+        yield from (target for _, target in LINK.findall(text) if not (path.parent / target).exists())
+
+
+@pytest.mark.parametrize("options", [[], ["--solutions"], ["--through", "war"], ["--through", "8", "--solutions"]])
+def test_no_dead_links_and_no_solutions_unless_asked(tmp_path, options):
+    assert simgames("copy", tmp_path, *options) == 0
+    assert list(dead_links(tmp_path)) == []
+    secret = [path for path in tmp_path.rglob("*.*") if path.is_file() and b"BEGIN SOLUTION" in path.read_bytes()]
+    assert bool(secret) == ("--solutions" in options)
+    assert (tmp_path / "exercises/qwixx_3_strategy.ipynb").exists() == ("--through" not in options)
+
+
+def test_week_by_week_never_overwrites_work(tmp_path, capsys):
+    simgames("copy", tmp_path, "--through", "war")
+    assert sorted(path.stem for path in tmp_path.rglob("*.ipynb")) == [
+        "00_start_here",
+        "01_war",
+        "02_endless_war",
+        "war",
+    ]
+    work = save(tmp_path / "exercises/war.ipynb", "my work")
+    own = save(tmp_path / "exercises/testing.ipynb", "a file of my own")
+    simgames("copy", tmp_path)
+    assert (work.read_text(), own.read_text()) == ("my work", "a file of my own")
+    assert (tmp_path / "00_start_here.ipynb").read_bytes() == (COURSE / "00_start_here.ipynb").read_bytes()
+    assert simgames("copy", tmp_path, "--through", "poker") == 1
+    assert "In order, they are: 00_start_here, 01_war, 02_endless_war, war," in capsys.readouterr().err
+
+
+def test_the_wheel_carries_the_course(tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    place = tmp_path / "dossier à moi"
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(place / "site-packages")
+
+    def python(path, *arguments):
+        plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"} if sys.platform == "linux" else {}
+        environment = {**os.environ, "PYTHONPATH": str(place / path), **plain}
+        return subprocess.run([sys.executable, *arguments], cwd=place, env=environment, check=True, capture_output=True)
+
+    python("site-packages", "-m", "helpers", "copy", "copy")
+    save(place / "in/Zoë.ipynb", solved("war"))
+    python("site-packages", "-m", "helpers", "grade", "war", "in", "--out", "out")
+    assert read_csv(place / "out/grades.csv")["Zoë"]["score"] == "40"
+    code = (
+        "from helpers import checks, display, qwixx; qwixx.play_game([qwixx.house.champion] * 2); print(ascii(checks))"
+    )
+    assert b"src" in python("copy/src", "-c", code).stdout
+    assert not (place / "copy/src/helpers/classroom").exists()

@@ -1,0 +1,152 @@
+import re
+
+import pytest
+from samples import add, exercise, read_csv, save, simgames, solved, untouched
+
+from helpers import qwixx
+from helpers.classroom.tournament import referee, seat, standings
+from helpers.classroom.tournament.referee import Entry, Forfeit, HouseSeat, Seat
+from helpers.qwixx import house
+from helpers.qwixx.game import derive_seed
+
+STAGE = "qwixx_3_strategy"
+PRICED = "def strategy(turn): return max(turn.moves, key=lambda m: {} * len(m.marks) - m.skipped - 3 * m.penalty)"
+GOOD = {
+    "copy.py": "from helpers.qwixx.house import thrifty as strategy",
+    "chatty.py": PRICED.format("print('x' * 999) or 2"),
+    "a&b dice.py": "import random\ndef strategy(turn): return random.choice(turn.moves)",
+    "patcher.py": "from helpers import qwixx\nqwixx.Game.scores = [999, 0]\ndef strategy(turn): return turn.moves[-1]",
+    "notebook.ipynb": add(solved(STAGE), "strategy_answer", "while True: qwixx.compare(strategy, strategy)"),
+}
+BAD = {
+    "raises.py": ("def strategy(turn): return 1 / 0", "ZeroDivisionError"),
+    "exits.py": ("import os\ndef strategy(turn): os._exit(0)", "exited"),
+    "eats.py": ("def strategy(turn): return [b'x' * 10**8 for _ in range(30)]", "MB of memory"),
+    "illegal.py": ("def strategy(turn): return None", "illegal move"),
+    "broken.py": ("def strategy(turn) <i>", "does not load: raised SyntaxError"),
+    "empty.py": ("x = 1", "no function called strategy"),
+    "untouched.ipynb": (untouched(STAGE), "NotImplementedError"),
+}  # fmt: skip
+
+
+def tournament(entries, out, *options):
+    assert simgames("tournament", entries, "--out", out, "--games", 10, "--seed", 3, *options) == 0
+    return read_csv(out / "standings.csv")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tournament")
+    for name, content in GOOD.items():
+        save(folder / "good" / name, content)
+        save(folder / "all" / name, content)
+    for name, (content, _) in BAD.items():
+        save(folder / "all" / name, content)
+    tournament(folder / "good", folder / "out", "--jobs", 1)
+    return folder
+
+
+def test_standings(folder):
+    rows = read_csv(folder / "out/standings.csv")
+    assert list(rows)[-2:] == ["a&b dice", "patcher"] and {row["status"] for row in rows.values()} == {"ok"}
+    assert sum(float(row["win_rate"]) for row in rows.values()) == pytest.approx(len(rows) / 2, abs=0.001)
+    assert rows["copy"]["note"] == "chooses just as the house's thrifty" and rows["copy"]["games"] == "40"
+    page = (folder / "out/standings.html").read_text("utf-8")
+    assert all(words in page for words in ("a&amp;b dice", "house: champion", "Head to head", "Game over"))
+    assert not re.search("(src|href)=", page)
+
+
+def test_failures_and_jobs_change_nothing_for_the_others(folder):
+    rows, alone = tournament(folder / "all", folder / "out2", "--jobs", 2), read_csv(folder / "out/standings.csv")
+    assert {name: rows[name] for name in alone} == alone
+    for name, (_, words) in BAD.items():
+        assert words in rows[name.split(".")[0]]["status"] and rows[name.split(".")[0]]["win_rate"] == ""
+    assert "<i>" not in (folder / "out2/standings.html").read_text("utf-8")
+
+
+def test_resuming_and_aliases(folder):
+    before, parts = read_csv(folder / "out/standings.csv"), sorted((folder / "out/cache").iterdir())
+    stamps = [path.stat().st_mtime_ns for path in parts[1:]]
+    parts[0].unlink()
+    rows = tournament(folder / "good", folder / "out", "--aliases", save(folder / "aliases.csv", "copy;Shadow"))
+    assert [row["win_rate"] for row in rows.values()] == [row["win_rate"] for row in before.values()]
+    assert stamps == [path.stat().st_mtime_ns for path in parts[1:]]
+    page = (folder / "out/standings.html").read_text("utf-8")
+    assert "Shadow" in page and rows["chatty"]["alias"] in page and "chatty" not in page
+
+
+def test_a_dask_cluster_gives_the_same_standings(folder):
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, dashboard_address=None, host="127.0.0.1"
+    ) as cluster:
+        rows = tournament(folder / "good", folder / "out3", "--scheduler", cluster.scheduler_address)
+    assert [(r["name"], r["win_rate"], r["mean_score"]) for r in rows.values()] == [
+        (r["name"], r["win_rate"], r["mean_score"]) for r in read_csv(folder / "out/standings.csv").values()
+    ]
+
+
+@pytest.mark.parametrize("body", ["while True: pass", "while True: print('spam')"])
+def test_an_entry_that_hangs_forfeits(monkeypatch, body):
+    monkeypatch.setattr(referee, "REPLY_SECONDS", 1)
+    with Seat(Entry("slow", f"def strategy(turn):\n {body}")) as slow, pytest.raises(Forfeit, match="out of time"):
+        referee.duel(slow, HouseSeat("tidy", house.tidy), 2, 0)
+
+
+def test_an_entry_that_fails_late_is_dropped_from_every_pairing():
+    tires = "n = []\ndef strategy(turn):\n n.append(1)\n assert len(n) < 120\n return turn.moves[0]"
+    entries = [Entry("tires", tires), *(Entry(name, PRICED.format(2)) for name in "abc")]
+    block = referee.play_block(entries, (), 4, 0)
+    assert list(block["failed"]) == ["tires"] and any("tires" in duel["names"] for duel in block["duels"])
+    assert [line.games for line in standings.Results("abc", block["duels"], []).standings()] == [8, 8, 8]
+
+
+def test_games_in_step_equal_plain_games():
+    code = """from helpers.qwixx import house
+def strategy(turn):
+    turn.memory["n"] = turn.memory.get("n", 0) + 1
+    return house.random(turn) if turn.memory["n"] == 5 else house.thrifty(turn)"""
+    names = {}
+    exec(code, names)
+    with Seat(Entry("a", code)) as one, Seat(Entry("b", GOOD["copy.py"])) as other:
+        result = referee.duel(one, other, 240, seed=1)
+    plain = qwixx.compare(names["strategy"], house.thrifty, 240, derive_seed(1, "a", "b"))
+    assert result["points"] == plain.scores.sum(axis=0).tolist()
+    assert referee.shares(result["pairs"]) == sorted(plain.shares.reshape(-1, 2).mean(axis=1))
+
+
+def test_a_seat_sees_the_same_turn_as_the_referee():
+    asked_again = []
+
+    def checked(turn):
+        assert seat.unpack(seat.pack(turn), {})._replace(player=turn.player) == turn
+        asked_again.append(turn.white_done)
+        return house.thrifty(turn)
+
+    qwixx.compare(checked, house.tidy, 100, seed=1)
+    assert any(asked_again)
+
+
+def test_who_cannot_be_told_apart():
+    duels = [
+        {"names": names, "pairs": pairs, "points": [0, 0]}
+        for names, pairs in (("ab", [24, 0, 50, 0, 26]), ("ac", [0, 0, 10, 0, 90]), ("bc", [0, 0, 10, 0, 90]))
+    ]
+    assert [line.close for line in standings.Results("abc", duels, []).standings()] == ["2", "1", ""]
+
+
+def test_grading_plays_last_years_entries_and_notes_twins(tmp_path):
+    source = exercise(STAGE).source.copy()
+    source.cells = [cell.copy() for cell in source.cells]
+    for cell in source.cells:
+        cell["source"] = cell.source.replace("checks.strategy.GRADING_GAMES", "40")
+    save(tmp_path / f"source/{STAGE}/{STAGE}.ipynb", source)
+    save(tmp_path / "old/veteran.py", PRICED.format(1))
+    save(tmp_path / "in/a.py", PRICED.format(2))
+    save(tmp_path / "in/b.ipynb", solved(STAGE, strategy=PRICED.format(2)))
+    options = "--opponents", tmp_path / "old", "--source", tmp_path / "source"
+    simgames("grade", STAGE, tmp_path / "in", "--out", tmp_path / "out", *options)
+    a, b = read_csv(tmp_path / "out/grades.csv").values()
+    assert a["score"] == b["score"] and float(a["score"]) > 70 and a["status"] == b["status"] == "ok"
+    assert "veteran: you win" in (tmp_path / "out/feedback/a.html").read_text("utf-8")
+    assert "chooses just as b" in (tmp_path / "out/summary.html").read_text("utf-8")
