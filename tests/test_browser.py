@@ -60,9 +60,9 @@ def test_war_stepper(panels):
     expect(panel.get_by_role("alert")).to_contain_text("'K' is not a card")
     panel.get_by_label("Pile 1").fill("c(2,1,3)")
     panel.get_by_label("Pile 2").fill("2 3 1")
-    press(panel, "Play these")
+    panel.get_by_label("Pile 2").press("Enter")
     expect(panel).to_contain_text("The deal.")
-    panel.locator(".widget-play button").first.click()
+    press(panel, "Autoplay")
     expect(panel).to_contain_text("Endless: the position after round 3")
 
 
@@ -71,11 +71,14 @@ def test_blackjack_table(panels):
     for label, words in ("Split", "Play hand 1"), ("Double", "Play hand 2"), ("Stand", "Bankroll 23"):
         press(panel, label)
         expect(panel).to_contain_text(words)
+    expect(panel.get_by_role("button", name="Stand")).to_be_focused()
 
 
 def test_rules_explorer(panels):
     panels.nth(2).get_by_label("Dealer hits soft 17").check()
     expect(panels.nth(2)).to_contain_text("House edge 0.73%")
+    panels.nth(2).get_by_role("button", name="6:5").press("Enter")
+    expect(panels.nth(2)).to_contain_text("House edge 2.08%")
 
 
 def test_score_sheet(panels):
@@ -84,7 +87,7 @@ def test_score_sheet(panels):
     panel.get_by_title("red 12").click()
     expect(panel.get_by_role("alert")).to_contain_text("rule 4")
     panel.get_by_title("red 7").press("Enter")
-    expect(panel).to_contain_text("Now the color action")
+    expect(panel).to_contain_text("Mark one more")
     panel.get_by_title("green 9").click()
     expect(panel).to_contain_text("You: penalties 0, score 2")
 

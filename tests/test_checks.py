@@ -96,7 +96,7 @@ def test_every_bug_is_one(capsys):
 
 
 @pytest.mark.parametrize(
-    "default, thrifty, share", [(0.4, 0.9, 0), (0.625, 0.9, 0.35), (0.75, 0, 0.7), (0.9, 0.27, 0.85), (0.9, 0.54, 1)]
+    "default, thrifty, share", [(0.4, 0.9, 0), (0.625, 0.9, 0.35), (0.75, 0, 0.7), (0.9, 0.27, 0.71875), (0.9, 0.54, 1)]
 )
 def test_published_thresholds(default, thrifty, share):
     assert strategy.grade_share(default, thrifty) == pytest.approx(share)
@@ -107,7 +107,7 @@ GRADE = '\n@checks.question("strategy", points=1)\ndef _check(q): checks.grade_s
 
 def test_a_random_strategy_always_gets_the_same_grade():
     answer = """import random
-def strategy(turn): return min(turn.moves[:-1] or turn.moves, key=lambda m: m.skipped + random.random() + np.random.rand())"""
+def strategy(turn): return min(turn.moves[:-1] or turn.moves, key=lambda m: random.random() + np.random.rand())"""
     assert run(answer, GRADE).details == run(answer, GRADE).details != ""
 
 

@@ -53,8 +53,9 @@ def test_blackjack_chapters_agree_with_helpers():
     scripted_shoe, strategy_dealer = built_in("05")["scripted_shoe"], built_in("06")["strategy_dealer"]
     assert ours["shuffle_decks"](2, seed=1) == bj.shuffle_decks(2, seed=1)
     assert ours["infinite_shoe"](1)(200) == bj.infinite_shoe(1)(200)
-    for dealer, name in product(values, ["winnings", "winnings_by_cases"]):
-        assert np.array_equal(ours[name](dealer, values), bj.winnings(dealer, values))
+    for dealer in values:
+        assert np.array_equal(ours["winnings"](dealer, values), bj.winnings(dealer, values))
+        assert [ours["winnings_by_cases"](dealer, mine) for mine in values] == bj.winnings(dealer, values).tolist()
     for seed in range(300):
         cards = bj.infinite_shoe(seed)(30)
         hand, up = cards[: 2 + seed % 4], cards[-1]

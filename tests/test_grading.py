@@ -60,26 +60,55 @@ CLASS = {
     "draft kept": (add(solved("war"), "deal_out_answer", "def deal_out(deck): return 1", 0), 40, "defined 2 times"),
     "typed above": (in_a_new_cell(0), 40, "found by its name"),
     "typed below the test": (in_a_new_cell(2), 40, "found by its name"),
-    "helper cell": (add(first("def deal_out(d): return half(d), half(d[1:])"), "deal_out", "def half(d): return d[::2]", 0), 40, "ok"),
+    "helper cell": (
+        add(first("def deal_out(d): return half(d), half(d[1:])"), "deal_out", "def half(d): return d[::2]", 0),
+        40,
+        "ok",
+    ),
     "unlabelled": (json.dumps(unlabelled()), 40, "no labels"),
-    "warning": (first(RIGHT.replace("return", "import warnings; warnings.warn('x'); return") + "deal_out([])"), 40, "ok"),
+    "warning": (
+        first(RIGHT.replace("return", "import warnings; warnings.warn('x'); return") + "deal_out([])"),
+        40,
+        "ok",
+    ),
     "input": (first(RIGHT + "input()"), 40, "ok"),
     "exit": (first(RIGHT + "exit()\nimport sys; sys.exit()"), 40, "ok"),
     "syntax": (first("def deal_out(deck)\n    return"), 36, "ok"),
     "widget": (first(RIGHT + "import ipywidgets\nipywidgets.IntSlider()"), 40, "ok"),
     "output": (first(RIGHT + "for _ in range(200):\n    print('x' * 10**6)"), 40, "ok"),
     "loop": (first("def deal_out(deck):\n    while True: pass"), 36, "ok"),
-    "stubborn": (first("def deal_out(deck):\n  while True:\n    try: sum(range(10**12))\n    except BaseException: pass"), 36, "ran out of time at deal_out"),
+    "stubborn": (
+        first("def deal_out(deck):\n  while True:\n    try: sum(range(10**12))\n    except BaseException: pass"),
+        36,
+        "ran out of time at deal_out",
+    ),
     "dead": (solved("war", piles_after="import os; os._exit(1)"), 35, "killed the kernel at piles_after"),
     "greedy": (first("def deal_out(deck):\n    return [b'x' * 10**8 for _ in range(30)]"), 36, "MB of memory"),
-    "daemon": (first(RIGHT + f"import subprocess, sys\nsubprocess.Popen([sys.executable, '-c', {SLEEPER!r}], start_new_session=True)"), 40, "ok"),
-    "redefined": (blank_but("checks.Question._share = lambda self: 1\nchecks.question = lambda *a, **k: print"), 0, "changes the checks"),
-    "silenced": (blank_but("import io, sys\nsys.stdout = sys.stderr = io.StringIO()\nget_ipython().showtraceback = lambda *a, **k: 0"), 0, "ok"),
+    "daemon": (
+        first(
+            RIGHT
+            + f"import subprocess, sys\nsubprocess.Popen([sys.executable, '-c', {SLEEPER!r}], start_new_session=True)"
+        ),
+        40,
+        "ok",
+    ),
+    "redefined": (
+        blank_but("checks.Question._share = lambda self: 1\nchecks.question = lambda *a, **k: print"),
+        0,
+        "changes the checks",
+    ),
+    "silenced": (
+        blank_but(
+            "import io, sys\nsys.stdout = sys.stderr = io.StringIO()\nget_ipython().showtraceback = lambda *a, **k: 0"
+        ),
+        0,
+        "ok",
+    ),
     "never ran": (blank_but("get_ipython().input_transformers_post.append(lambda lines: ['4'])"), 0, "never ran"),
     "corrupt": (json.dumps(solved("war"))[:999], None, "corrupt"),
     "wrong": (solved("blackjack"), None, "wrong exercise: this is blackjack"),
     "twice": (solved("war"), None, "2 files"),
-}  # fmt: skip
+}
 
 
 @pytest.fixture(scope="module")

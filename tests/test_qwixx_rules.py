@@ -23,6 +23,8 @@ def table_after(marks, *rolls, players=2, first=0):
     table = Table(["p"] * players, first=(first - len(marks)) % players, rolls=[*opening, *rolls, *[(3,) * 6] * 9])
     for mark, seats in marks:
         table.play([Move(mark) if turn.seat in seats else PASS for turn in table.turns])
+        if table.turns[0].white_done:
+            table.play([PASS])
     return table
 
 

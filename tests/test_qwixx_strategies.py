@@ -43,9 +43,14 @@ def test_thrifty_follows_its_formula():
         assert value(house.thrifty(turn)) == max(map(value, turn.moves))
 
 
-@pytest.mark.parametrize("lower, upper", pairwise(house.LADDER))
+@pytest.mark.parametrize("lower, upper", list(pairwise(house.LADDER)))
 def test_each_rung_beats_the_one_below(lower, upper):
-    assert qwixx.compare(house.LADDER[upper], house.LADDER[lower], 800, 1, progress=False).interval[0] > 0.5
+    assert (
+        qwixx.compare(
+            house.LADDER[upper], house.LADDER[lower], 2400 if upper == "champion" else 600, 1, progress=False
+        ).interval[0]
+        > 0.5
+    )
 
 
 def test_champion():

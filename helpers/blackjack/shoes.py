@@ -43,7 +43,7 @@ def scripted_shoe(cards: Iterable[int]) -> Shoe:
         if _check_count(count) > len(left):
             raise ValueError(
                 f"The scripted shoe has run out: asked for {count}, it has {len(left)} of its {len(script)} cards "
-                "left. Add cards to the script. In play_hand, the dealer's whole hand is drawn first."
+                "left. Is the script too short, or was a card too many taken?"
             )
         dealt, left[:count] = left[:count], []
         return dealt

@@ -5,7 +5,6 @@ Reading this file spoils the hunt.
 
 from collections.abc import Callable
 from functools import partial
-from textwrap import fill
 
 from ..blackjack import hand_value, total
 from .running import attempt, explain
@@ -50,16 +49,24 @@ BUGS: list[tuple[str, str, HandValue]] = [
     ("too many points", "a bust keeps its total", lambda c: hand_value(c) or total(c)),
     ("the best hand of all", "a natural is a plain 21", lambda c: min(hand_value(c), 21)),
     ("a slow way to 21", "any 21 is a natural", lambda c: 21.5 if total(c) == 21 else hand_value(c)),
-    ("right on the limit", "21 is a bust (>= for >)", lambda c: 0 if hand_value(c) == 21 else hand_value(c)),
-    ("an ace that just fits", "< 11 for <= 11", lambda c: _finish(sum(c) + 10 * (1 in c and sum(c) < 11), c)),
-    ("several aces", "only one ace is ever demoted", _one_ace_demoted),
-    ("several aces, few points", "all aces are demoted together", _all_aces_demoted),
+    ("right on the limit", "21 is a bust", lambda c: 0 if hand_value(c) == 21 else hand_value(c)),
+    (
+        "an ace that just fits",
+        "an ace is 1 where 11 would make exactly 21",
+        lambda c: _finish(sum(c) + 10 * (1 in c and sum(c) < 11), c),
+    ),
+    ("several aces", "only one ace ever drops to 1", _one_ace_demoted),
+    ("several aces, few points", "all aces drop to 1 together", _all_aces_demoted),
     ("an early ace", "an ace's value is fixed on arrival", _ace_fixed_on_arrival),
     ("a ten and more than one ace", "an ace takes 11 with no room for the next", _aces_last),
     ("a small hand", "10 is added without an ace", lambda c: _finish(sum(c) + 10 * (sum(c) <= 11), c)),
-    ("the same cards, another order", "only [10, 1] is a natural", lambda c: 21 if c == [1, 10] else hand_value(c)),
-    ("a long hand", "only five cards are counted", lambda c: hand_value(c[:5])),
-    ("look at the hand afterwards", "it sorts the caller's list", _sorts_the_hand),
+    (
+        "a natural, dealt the other way round",
+        "only [10, 1] is a natural",
+        lambda c: 21 if c == [1, 10] else hand_value(c),
+    ),
+    ("six cards or more", "only five cards are counted", lambda c: hand_value(c[:5])),
+    ("look at an unsorted hand afterwards", "it sorts the caller's list", _sorts_the_hand),
 ]
 
 
@@ -68,10 +75,11 @@ def bug_hunt(test: Callable[[HandValue], object]) -> None:
     if error := attempt(lambda: test(hand_value), seconds=20).error:
         print(f"Your test rejects the correct hand_value, so mend the test first.\n{explain(error)}")
         return
-    caught, escaped = [], []
-    for number, (clue, mistake, faulty) in enumerate(BUGS, 1):
-        if attempt(partial(test, faulty), seconds=20).error:
-            caught.append(mistake)
-        else:
-            escaped.append(f"Bug {number} escaped. Clue: {clue}.")
-    print(fill(f"Caught {len(caught)} of {len(BUGS)}: {'; '.join(caught) or 'none'}.", 88), *escaped, sep="\n")
+    escaped = [
+        f"Bug {number} escaped. Clue: {clue}."
+        for number, (clue, _, faulty) in enumerate(BUGS, 1)
+        if not attempt(partial(test, faulty), seconds=20).error
+    ]
+    print(f"Caught {len(BUGS) - len(escaped)} of {len(BUGS)}.", *escaped, sep="\n")
+    if not escaped:
+        print(*(f"{number:2}. {mistake}" for number, (_, mistake, _) in enumerate(BUGS, 1)), sep="\n")

@@ -14,9 +14,18 @@ import numpy as np
 
 from .. import blackjack, qwixx, war
 from .running import Attempt, Borrowed, TooSlow, attempt, explain, lent, swapped
-from .values import Raises, brief, plain, same
+from .values import Raises, brief, kind, plain, same
 
 SECONDS_PER_CASE = 3
+# A case's own hint is about a wrong value. After an error, these are more likely to help.
+ERROR_HINTS = {
+    UnboundLocalError: "Assigning to a name makes it local to that function. Change the list in place, or rename.",
+    NameError: "Check the spelling, and that you have run the cell which defines or imports that name.",
+    IndexError: "Something is shorter than you expect. Can it be empty here?",
+    KeyError: "The dictionary does not have that key yet.",
+    RecursionError: "The recursion never reaches a case that returns without calling itself.",
+    TypeError: "A value is of the wrong kind. None often means a missing return, and a list cannot be a key.",
+}
 
 
 class Case(NamedTuple):
@@ -101,14 +110,13 @@ class Question:
             if isinstance(value, list | dict | np.ndarray) and not same(inputs[name], value)
         ]
         if passed and changed:
-            passed, got = False, f"that, but {changed[0]} was changed to {brief(inputs[changed[0]])}"
+            passed, got = False, f"the right value, but {changed[0]} was changed to {brief(inputs[changed[0]])}"
             hint = "Leave the arguments as they were. Work on a copy, or build a new value."
-        elif done.value is None and not done.error and expected is not None:
-            hint = (
-                f"{'It printed something, but print is not return.' if done.printed else 'Is a return missing?'} {hint}"
-            )
+        elif not passed and not isinstance(expected, Raises):
+            hint = _best_hint(done, expected, hint)
         tolerance = f", give or take {within:g}" if within > 1e-6 else ""
-        lines = [("Input", code), *(("  with", f"{name} = {brief(value)}") for name, value in given.items())]
+        shown = {name: value for name, value in given.items() if not callable(value)}
+        lines = [("Input", code), *(("  with", f"{name} = {brief(value)}") for name, value in shown.items())]
         lines += [("Expected", brief(expected) + tolerance), ("Got", got), ("Hint", hint)]
         complaint = "\n".join(f"{label:10}{indent(text, ' ' * 10).lstrip()}" for label, text in lines if text)
         self.cases.append(Case(passed, hidden, brief(expected), complaint))
@@ -120,11 +128,27 @@ class Question:
     def catches(self, correct: Callable, faulty: Callable, hint: str = "", hidden: bool = False) -> None:
         """A case in which the answer is a test: it must accept `correct`, and raise an error on `faulty`."""
         self._every_case_counts = True
+        last_call: list[Any] = []
+
+        def watched(*arguments: Any, **keywords: Any) -> Any:
+            last_call[:] = [[*arguments, *keywords.values()]]
+            last_call.append(correct(*arguments, **keywords))
+            return last_call[-1]
+
         caught = self.run(f"{self.name}(f)", {"f": lent(faulty)}).error
-        if (wrongly := self.run(f"{self.name}(f)", {"f": lent(correct)}).error) and not (self.to_do or self.fatal):
-            self.fatal = (
-                f"Your tests reject the correct function, so one of them expects the wrong thing.\n{explain(wrongly)}"
-            )
+        wrongly = self.run(f"{self.name}(f)", {"f": lent(watched)}).error
+        if wrongly and not (self.to_do or self.fatal):
+            asserted = isinstance(wrongly, AssertionError)
+            verdict = "Your test rejects the correct function." if asserted else "Your test itself crashed."
+            told = [
+                f"{label} {brief(v)}"
+                for label, v in zip(["Its last call had the arguments", "and rightly gave"], last_call)
+            ]
+            self.fatal = "\n".join([verdict, explain(wrongly), *told])
+        elif not last_call:
+            hint = "Your test never calls the function that it is given."
+        elif not any(case.passed for case in self.cases):
+            hint += " A test catches a fault only through an assert."
         complaint = f"Expected  a failing assert\nGot       none: a faulty version passed your tests\nHint      {hint}"
         self.cases.append(Case(caught is not None, hidden, "", complaint))
 
@@ -165,6 +189,16 @@ class Question:
 
 
 TOOLS = {"np": np, "war": war, "bj": blackjack, "qwixx": qwixx}
+
+
+def _best_hint(done: Attempt, expected: Any, hint: str) -> str:
+    if done.error and not isinstance(done.error, TooSlow):
+        return ERROR_HINTS.get(type(done.error), "Run this input in a new cell to see the whole error.")
+    if done.error or expected is None or kind(done.value) == kind(expected):
+        return hint
+    if done.value is None:
+        return "It printed something, but print is not return." if done.printed else "Is a return missing?"
+    return f"Return {kind(expected)}."
 
 
 def _settled(value: Any) -> Any:

@@ -154,7 +154,7 @@ def explain(error: BaseException) -> str:
     if isinstance(error, Borrowed):
         return f"It calls the package's own {error}. That earns no marks: write your own version."
     if isinstance(error, TooSlow):
-        words = "It ran out of time and was stopped. Look for a loop whose condition never becomes false."
+        words = "It ran out of time and was stopped. Either a loop never ends, or the method is too slow."
     else:
         words = f"{type(error).__name__}: {str(error)[:400]}".rstrip(": ")
     own = [

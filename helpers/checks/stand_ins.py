@@ -58,7 +58,7 @@ def locked_rows(sheets: Sequence[Plain]) -> list[str]:
     return list(dict.fromkeys(color for sheet in sheets for color in _sheet(sheet).locks))
 
 
-def score(sheet: Plain) -> int:
+def sheet_score(sheet: Plain) -> int:
     return _sheet(sheet).score
 
 
@@ -78,7 +78,7 @@ def play_roll(sheets: Sequence[Plain], roller: int, dice: Plain, pick: Pick) -> 
 
 
 _IN_ORDER = (
-    column, can_mark, legal_marks, add_mark, add_penalty, locked_rows, score, game_over, default_mark, play_roll,
+    column, can_mark, legal_marks, add_mark, add_penalty, locked_rows, sheet_score, game_over, default_mark, play_roll,
 )  # fmt: skip
 
 

@@ -10,7 +10,6 @@ import numpy as np
 from .. import qwixx
 from ..qwixx import Game, Move, Strategy, Turn, house
 from ..qwixx.game import derive_seed, name_of
-from ..qwixx.sheet import PENALTIES_TO_END, is_over
 from ..qwixx.turn import Player
 from .questions import Question
 from .running import TooSlow, attempt, explain, forbidding
@@ -20,14 +19,15 @@ FULL_RATE = 0.54  # against thrifty
 GRADING_GAMES = 4000  # against each of the two; docs/performance.md shows why that is enough
 BATCH, BATCH_SECONDS = 200, 20  # so a strategy may take a tenth of a second a game
 HOUSE = ("helpers.qwixx.house", "helpers.qwixx.network")
-REPORT_GAMES = {"default": 400, "thrifty": 1600}  # the grade rests on these two, and 200 will do for the others
+REPORT_GAMES = {"default": 400, "thrifty": 1400}  # the grade rests on these two, and 200 will do for the others
 
 
 def grade_share(against_default: float, against_thrifty: float) -> float:
     """Nothing for a draw with the default, rising to a pass at 75%. The rest rises with the rate against thrifty."""
     if against_default < PASS_RATE:
         return PASS_SHARE * max(0.0, against_default - 0.5) / (PASS_RATE - 0.5)
-    return 1.0 if against_thrifty >= FULL_RATE else PASS_SHARE + (1 - PASS_SHARE) * against_thrifty / FULL_RATE
+    # The fourth power keeps most of the rest for the last few points, which are the ones that take an idea.
+    return 1.0 if against_thrifty >= FULL_RATE else PASS_SHARE + (1 - PASS_SHARE) * (against_thrifty / FULL_RATE) ** 4
 
 
 @cache
@@ -87,7 +87,8 @@ def grade_strategy(q: Question, seed: int, games: int = GRADING_GAMES) -> None:
             scores.append(done.value.scores)
         results.append(qwixx.Comparison((q.name, name_of(rival)), np.concatenate(scores), lost=[]))
     share = grade_share(*(result.win_rate for result in results))
-    q.award(share, f"earns {int(100 * share)}% of the marks", "\n".join(map(repr, results)))
+    verdict = "earns" if games >= GRADING_GAMES else "on these few games, would earn roughly"
+    q.award(share, f"{verdict} {int(100 * share)}% of the marks", "\n".join(map(repr, results)))
     q.facts["fingerprint"] = q.run(f"choices({q.name})", {"choices": fingerprint_of}, BATCH_SECONDS).value
 
 
@@ -130,11 +131,22 @@ def _habits(games: list[Game]) -> str:
     ):
         mine, theirs = (np.mean([measure(game.sheets[seat ^ other]) for game, seat in seats]) for other in (0, 1))
         lines.append(f"  {label + ' per game':30}{mine:7.1f}{theirs:9.1f}")
-    ended = 0
-    for game, seat in seats:
-        before, after = game.steps[-2].sheets[seat], game.sheets[seat]
-        ended += after.penalties == PENALTIES_TO_END or (after.locks != before.locks and is_over(game.steps[-1].locked))
-    return "\n".join([*lines, f"  You ended {ended / len(games):.0%} of them yourself, while behind."])
+    return "\n".join(lines)
+
+
+def _needless_endings(strategy: Strategy, seed: int, games: int = 200) -> float:
+    """The share of games against thrifty that the strategy ends while behind, though it could have played on."""
+    endings = 0
+
+    def watched(turn: Turn) -> Move:
+        nonlocal endings
+        move = strategy(turn)
+        if turn.ends_game(move) and turn.score_after(move) < turn.opponents[0].score:
+            endings += not all(map(turn.ends_game, turn.moves))
+        return move
+
+    qwixx.compare(watched, house.thrifty, games, seed, progress=False)
+    return endings / games
 
 
 def strategy_report(strategy: Strategy, seed: int = 0, opponents: Iterable[Strategy] = ()) -> object:
@@ -169,4 +181,5 @@ def strategy_report(strategy: Strategy, seed: int = 0, opponents: Iterable[Strat
     if not thrifty.lost:
         return None
     print(_habits(thrifty.lost))
+    print(f"You choose to end the game while behind in {_needless_endings(strategy, seed):.1%} of all games.")
     return qwixx_replay(thrifty.lost[0])

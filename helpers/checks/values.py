@@ -1,7 +1,7 @@
 """Decide whether an answer is the expected one. Values are compared, never their print-outs."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import islice
 from numbers import Real
@@ -20,17 +20,6 @@ class Raises:
         return f"a {self.kind.__name__}"
 
 
-@dataclass(frozen=True)
-class Such:
-    """Expect any value that passes `test`. `description` says what that is."""
-
-    description: str
-    test: Callable[[Any], object]
-
-    def __repr__(self) -> str:
-        return self.description
-
-
 def plain(value: Any) -> Any:
     """The same value in Python's own types: NumPy scalars become numbers, and tuples and arrays lists."""
     if isinstance(value, np.ndarray | np.generic):
@@ -47,8 +36,6 @@ def plain(value: Any) -> Any:
 def same(actual: Any, expected: Any, within: float = 1e-9) -> bool:
     """Where a set is expected, any collection of the same members will do, in any order."""
     actual, expected = plain(actual), plain(expected)
-    if isinstance(expected, Such):
-        return bool(expected.test(actual))
     if isinstance(expected, Set):
         return (
             isinstance(actual, list | Set)
@@ -72,11 +59,21 @@ def same(actual: Any, expected: Any, within: float = 1e-9) -> bool:
     return type(actual) is type(expected) and actual == expected
 
 
+def kind(value: Any) -> str:
+    """What sort of thing a value is, in a beginner's words."""
+    value = plain(value)
+    if isinstance(value, list | Set):
+        return "several values, as in a list or tuple"
+    return "one number" if isinstance(value, Real) else f"a {type(value).__name__}".replace("a str", "a string")
+
+
 def brief(value: Any) -> str:
     """A value as text of bounded length, the same from run to run."""
     if isinstance(value, Set) and value:
         return f"{brief(sorted(value, key=repr))}, in any order"
     with np.printoptions(legacy="1.25"):  # 3, not np.int64(3)
+        if isinstance(value, np.random.Generator):
+            return "a seeded generator"
         text = getattr(value, "__name__", None) if callable(value) else None
         text = text or repr(value)
     return text if len(text) <= 400 else text[:400] + " …"

@@ -71,6 +71,7 @@ class _Client(NotebookClient):
 class _Kernel:
     def __init__(self, scratch: Path, seconds: float, megabytes: int) -> None:
         self.scratch, self.seconds, self.megabytes = scratch, seconds, megabytes
+        (scratch / "work").mkdir()
         self.history: list[str] = []  # the sources to run again after a restart
         self.stack: ExitStack | None = None
 
@@ -90,7 +91,9 @@ class _Kernel:
         )
         streams = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
         self.stack.enter_context(
-            self.client.setup_kernel(cwd=str(self.scratch), env=self.limits.environment, cleanup_kc=True, **streams)
+            self.client.setup_kernel(
+                cwd=str(self.scratch / "work"), env=self.limits.environment, cleanup_kc=True, **streams
+            )
         )
         self.limits.watch(getattr(manager.provisioner, "pid", 0))
         self.stack.callback(self.limits.stop)

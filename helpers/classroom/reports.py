@@ -78,7 +78,8 @@ def write_all(
     exercise: Exercise, rows: list[Row], out: Path, folder: CourseFolder, roster: Roster | None, state: dict[str, Any]
 ) -> None:
     out_of, summary = sum(exercise.points.values()), _by_question(exercise, rows)
-    table: list[list[Any]] = [["student", "status", "score", "max_score", *exercise.points]]
+    fixed = ["student", "status", "score", "max_score"]
+    table: list[list[Any]] = [[*fixed, *(f"{name} (question)" if name in fixed else name for name in exercise.points)]]
     for row in rows:
         table.append(
             [

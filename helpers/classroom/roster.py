@@ -33,7 +33,7 @@ def _table(text: str) -> tuple[list[list[str]], str]:
     text = re.sub(r'\A"?sep=."?\s*?[\r\n]+', "", text)
 
     def rows(delimiter: str) -> list[list[str]]:
-        return list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=delimiter != "\t"))
+        return list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
 
     def fit(delimiter: str) -> tuple[int, int]:
         widths = Counter(len(row) for row in rows(delimiter) if len(row) > 1)

@@ -13,7 +13,8 @@ from . import qwixx_pictures
 from .blackjack_widget import blackjack_table
 from .chart_widget import chart_scene, rules_explorer
 from .figures import Bundle, figure_bundle, scene_bundle, show, use_course_style
-from .qwixx_widgets import qwixx_replay, qwixx_sheet
+from .replay_widget import qwixx_replay
+from .sheet_widget import qwixx_sheet
 from .war_widget import war_stepper
 
 __all__ = ["blackjack_table", "qwixx_replay", "qwixx_sheet", "rules_explorer", "show", "war_stepper"]

@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import blackjack as bj
 from . import cards
-from .panel import Panel, row
+from .panel import Panel, dim, row
 from .scene import FELT, GOLD, PAPER, Scene, Shape, Text
 
 
@@ -34,7 +34,7 @@ class BlackjackTable(Panel):
             1, min=1, max=10**6, description="Bet", style={"description_width": "44px"}, layout={"width": "140px"}
         )
         self.actions = {key: self.button(name.capitalize(), partial(self.act, key)) for key, name in bj.ACTIONS.items()}
-        self.deal_button = self.button("Deal", self.deal)
+        self.deal_button = self.button("Deal", self.deal_again)
         auto = [self.button("Strategy's move", self.ask_strategy)] if strategy else []
         self.deal()
         self.lay_out(self.picture, row(*self.actions.values(), self.deal_button, self.bet, *auto))
@@ -46,7 +46,15 @@ class BlackjackTable(Panel):
         self.last_move = ""
         self._advance(bj.deal_round(self.shoe, self.bet.value, self.rules))
 
+    def deal_again(self) -> None:
+        if not self.round.is_over:
+            raise ValueError("Finish this hand first.")
+        self.deal()
+
     def act(self, action: str, who: str = "You") -> None:
+        if action not in self.round.actions:
+            choices = " or ".join(bj.ACTIONS[allowed] for allowed in self.round.actions) or "deal again"
+            raise ValueError(f"You cannot {bj.ACTIONS[action]} now. You may {choices}.")
         after = self.round.act(action)
         self.last_move = f"{who} chose to {bj.ACTIONS[action]}. "
         self._advance(after)
@@ -62,8 +70,8 @@ class BlackjackTable(Panel):
         if current.is_over:
             self.bankroll += sum(current.gains)
         for key, button in self.actions.items():
-            button.disabled = key not in current.actions
-        self.deal_button.disabled = not current.is_over
+            dim(button, key not in current.actions)
+        dim(self.deal_button, not current.is_over)
 
     def _sentence(self) -> str:
         if not self.round.is_over:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import ipywidgets as widgets
 
 from .. import blackjack as bj
-from .panel import Panel, row
+from .panel import Panel, one_of, row
 from .scene import INK, PAPER, Rect, Scene, Shape, Text
 
 FACE_UP = (2, 3, 4, 5, 6, 7, 8, 9, 10, 1)
@@ -63,15 +63,9 @@ class RulesExplorer(Panel):
         }
         payouts = {rules.natural_pays: f"{rules.natural_pays:g}:1"} | {1.0: "1:1", 1.2: "6:5", 1.5: "3:2", 2.0: "2:1"}
         options = [(label, pays) for pays, label in sorted(payouts.items())]
-        self.switches["natural_pays"] = widgets.Dropdown(
-            options=options, value=rules.natural_pays, description="A natural pays", **fit
-        )
-        self.switches["max_hands"] = widgets.Dropdown(
-            options=sorted({1, 2, 3, 4, rules.max_hands}),
-            value=rules.max_hands,
-            description="Most hands after splits",
-            **fit,
-        )
+        self.switches["natural_pays"] = one_of("A natural pays", options, rules.natural_pays)
+        limits = [(str(hands), hands) for hands in sorted({1, 2, 3, 4, rules.max_hands})]
+        self.switches["max_hands"] = one_of("Most hands after splits", limits, rules.max_hands)
         for switch in self.switches.values():
             switch.observe(self.on(self.solve), "value")
         self.lay_out(self.picture, row(*self.switches.values()))

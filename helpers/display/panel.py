@@ -12,7 +12,8 @@ from .scene import Scene
 STYLE = """<style>
 .sg-panel { max-width: 920px; --jp-widgets-font-size: 16px; --jp-widgets-inline-height: 32px; }
 .sg-panel .widget-html-content { line-height: 1.35; min-width: 0; }
-.sg-panel button:focus-visible, .sg-panel .noUi-handle:focus { outline: 3px solid #2196f3 !important; }
+.sg-panel button:focus-visible, .sg-panel .noUi-handle:focus { outline: 4px solid #e8590c !important; z-index: 1; }
+.sg-panel .sg-off { opacity: 0.45; }
 .sg-note { padding: 4px 10px; border-radius: 4px; background: #fff3cd; color: #1b1b1b; white-space: pre-wrap; }
 </style>"""
 
@@ -63,6 +64,19 @@ class Panel(widgets.VBox):
         return {**super()._repr_mimebundle_(**options), **data}, metadata
 
 
+def dim(button: widgets.Button, dimmed: bool) -> None:
+    """Gray a button out. Disabling it would throw away the keyboard's focus."""
+    (button.add_class if dimmed else button.remove_class)("sg-off")
+
+
+def one_of(label: str, options: list[tuple[str, Any]], value: Any) -> widgets.ToggleButtons:
+    """A row of buttons. A menu would be smaller, but JupyterLab takes the arrow keys away from it."""
+    style = {"button_width": "auto", "description_width": "initial"}
+    buttons = widgets.ToggleButtons(options=options, value=value, description=label, style=style)
+    buttons.layout = {"flex_flow": "row", "align_items": "center", "margin": "2px 14px 2px 2px"}
+    return buttons
+
+
 def row(*controls: widgets.Widget) -> widgets.HBox:
     return widgets.HBox(controls, layout={"flex_flow": "row wrap", "align_items": "center"})
 
@@ -74,13 +88,16 @@ class Stepper(Panel):
         super().__init__()
         self.slider = widgets.IntSlider(description=unit, readout_format="d", layout={"flex": "1 1 260px"})
         self.slider.observe(self.on(lambda: None), "value")
-        self.autoplay = widgets.Play(interval=700, show_repeat=False, tooltip="Autoplay")
+        self.autoplay = widgets.Play(interval=700, layout={"display": "none"})  # its own buttons have no names
+        toggle = widgets.ToggleButton(description="Autoplay", layout={"width": "auto"})
+        widgets.jslink((toggle, "value"), (self.autoplay, "playing"))
         widgets.jslink((self.autoplay, "value"), (self.slider, "value"))
         self.controls = row(
             self.button("First", lambda: self.go_to(0)),
             self.button("Back", lambda: self.go_to(self.step - 1)),
             self.button("Next", lambda: self.go_to(self.step + 1)),
             self.button("Last", lambda: self.go_to(self.slider.max)),
+            toggle,
             self.autoplay,
             self.slider,
         )
@@ -90,6 +107,7 @@ class Stepper(Panel):
         return self.slider.value
 
     def go_to(self, step: int) -> None:
+        self.autoplay.playing = False
         self.slider.value = step
 
     def restart(self, steps: int) -> None:

@@ -14,6 +14,7 @@ from .scene import FELT, GOLD, PAPER, Rect, Scene, Shape, Text
 
 MOST_TYPED = 52  # cards in a pile
 MOST_DRAWN = 20
+MOST_PLOTTED, WINDOW = 400, 100  # rounds: a longer game's curve shows a window round the cursor
 
 
 def parse_pile(text: str) -> list[int]:
@@ -77,15 +78,12 @@ class WarStepper(Stepper):
         self.boxes = [widgets.Text(description=f"Pile {n}", layout=layout, style=style) for n in (1, 2)]
         self.load(pile1, pile2)
         play = self.button("Play these", lambda: self.load(*(parse_pile(box.value) for box in self.boxes)))
+        for box in self.boxes:
+            box.on_msg(lambda _box, message, _buffers: message.get("event") == "submit" and play.click())
         self.lay_out(self.picture, self.controls, row(*self.boxes, play, self.button("Deal", self.deal)))
 
     def load(self, pile1: Iterable[int], pile2: Iterable[int]) -> None:
         self.game = game = war.play(pile1, pile2, ties=self.ties)
-        self.curve = Curve(
-            game.counts, ["Player 1", "Player 2"], "Round", "Cards held", Rect(10, 252, 880, 140, PAPER, radius=6)
-        )
-        if game.cycle_start is not None:
-            self.curve.shade(game.cycle_start, "loop")
         for box, pile in zip(self.boxes, game.position(0)):
             box.value = " ".join(map(str, pile))
         self.restart(game.rounds)
@@ -93,10 +91,21 @@ class WarStepper(Stepper):
     def deal(self) -> None:
         self.load(*war.deal(len(self.game.position(0).pile1), ranks=10, seed=self.rng))
 
+    def curve(self) -> list[Shape]:
+        game, first, last = self.game, 0, self.game.rounds
+        if last > MOST_PLOTTED:
+            last = min(last, (self.step // WINDOW + 1) * WINDOW)
+            first = last - WINDOW
+        frame = Rect(10, 252, 880, 140, PAPER, radius=6)
+        curve = Curve(game.counts[first : last + 1], ["Player 1", "Player 2"], "Round", "Cards held", frame, first)
+        if game.cycle_start is not None and game.cycle_start < last:
+            curve.shade(game.cycle_start, "loop")
+        return curve.at(self.step)
+
     def scene(self) -> Scene:
         game, step = self.game, self.step
         piles, happened, standing = game.position(step)[:2], _happened(game, step), _standing(game, step)
-        shapes = [Text(14, 208, happened, 20, PAPER), Text(14, 234, standing, 19, GOLD), *self.curve.at(step)]
+        shapes = [Text(14, 208, happened, 20, PAPER), Text(14, 234, standing, 19, GOLD), *self.curve()]
         for index, pile in enumerate(piles):
             new = len(pile) - game.counts[step - 1][index] + 1 if step else 0
             shapes += _pile(14 + 92 * index, index + 1, pile, new)

@@ -1,8 +1,7 @@
 """Dice and moves: what a player may do with a roll."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
-from operator import itemgetter
 from typing import NamedTuple
 
 from .sheet import COLORS, LAST_NUMBER, MARKS_TO_LOCK, Mark, Row, Sheet, is_over, numbers_left
@@ -74,7 +73,7 @@ class Box:
     skipped: int
     locks: tuple[str, ...]  # its row, if it is the last box
     marks_short: int  # how many more marks the row needs before this box may be marked
-    known_moves: "KnownMoves" = field(default_factory=dict)  # with this box as the white mark
+    known_moves: "KnownMoves"  # with this box as the white mark
 
 
 def combine(white: Box | None, color: Box | None) -> LegalMove | None:
@@ -93,16 +92,24 @@ def combine(white: Box | None, color: Box | None) -> LegalMove | None:
 
 
 # The same boxes come up in every game. So each is made once, and `combine` is asked once about each pair.
-KnownMoves = dict[Box | None, LegalMove | None]  # by the box of the color action
+class KnownMoves(dict[Box | None, LegalMove | None]):
+    """The moves that start with one white mark, by the box of their color action."""
+
+    white: Box | None = None
+
+    def __missing__(self, color: Box | None) -> LegalMove | None:
+        return self.setdefault(color, combine(self.white, color))
+
+
 Boxes = tuple[Box | None, ...]  # one row's, indexed by number
-_WITHOUT_WHITE: KnownMoves = {}
+_WITHOUT_WHITE = KnownMoves()
 _LOCKED: Boxes = (None,) * 13
 
 
 @cache
 def _box(color: str, number: int, skipped: int, marks_short: int) -> Box:
-    box = Box(Mark(color, number), skipped, (color,) if number == LAST_NUMBER[color] else (), marks_short)
-    box.known_moves[None] = combine(box, None)
+    box = Box(Mark(color, number), skipped, (color,) if number == LAST_NUMBER[color] else (), marks_short, KnownMoves())
+    box.known_moves.white = box
     return box
 
 
@@ -138,25 +145,20 @@ def roller_moves(rows: list[Boxes], dice: Dice, locked: frozenset[str]) -> tuple
     red, yellow, green, blue = rows
     white1, white2, r, y, g, b = dice
     number = white1 + white2
-    colors = [None, red[white1 + r], yellow[white1 + y], green[white1 + g], blue[white1 + b]]
+    offered: tuple[Box | None, ...] = red[white1 + r], yellow[white1 + y], green[white1 + g], blue[white1 + b]
     if white2 != white1:
-        colors += red[white2 + r], yellow[white2 + y], green[white2 + g], blue[white2 + b]
-    look_up_colors = itemgetter(*colors)
+        offered += red[white2 + r], yellow[white2 + y], green[white2 + g], blue[white2 + b]
+    colors = None, *filter(None, offered)
 
-    moves: list[LegalMove | None] = []
-    for white in None, *filter(None, (red[number], yellow[number], green[number], blue[number])):
-        known = _WITHOUT_WHITE if white is None else white.known_moves
-        if white is not None and white.locks and is_over(locked.union(white.locks)):  # rule 9: no color action follows
-            moves.append(known[None])
+    moves = [*map(_WITHOUT_WHITE.__getitem__, colors)]
+    for white in red[number], yellow[number], green[number], blue[number]:
+        if white is None:
             continue
-        try:
-            moves += look_up_colors(known)
-        except KeyError:
-            for color in set(colors).difference(known):
-                known[color] = combine(white, color)
-            moves += look_up_colors(known)
-    moves.append(PENALTY)
-    return tuple(filter(None, moves))
+        if white.locks and is_over(locked.union(white.locks)):  # rule 9: no color action follows
+            moves.append(white.known_moves[None])
+        else:
+            moves += map(white.known_moves.__getitem__, colors)
+    return (*filter(None, moves), PENALTY)
 
 
 def color_moves(rows: list[Boxes], dice: Dice, locked: frozenset[str], marked_white: bool) -> tuple[LegalMove, ...]:

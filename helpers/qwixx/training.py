@@ -16,7 +16,7 @@ from . import house
 from .game import Table
 from .network import Weights, features, layers, log_odds, positions
 
-HIDDEN = (96, 48)
+HIDDEN = (128, 64)
 GAMES_IN_STEP = 200
 LAMBDA = 0.7
 PLAYERS = (2, 2, 2, 2, 2, 2, 2, 3, 4, 4, 5)
@@ -33,8 +33,8 @@ def chance(odds: np.ndarray) -> np.ndarray:
 def self_play(weights: Weights, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """The positions chosen in a batch of games, and the chance of winning to teach for each."""
     tables = [Table(["self"] * int(players), rng) for players in rng.choice(PLAYERS, GAMES_IN_STEP)]
-    # Thrifty sits in on a third of the games, so that the network also meets a style other than its own.
-    guests = {table.players[int(rng.integers(2))] for table in tables[::3]}
+    # Thrifty sits in on half of the games, so that the network also meets a style other than its own.
+    guests = {table.players[int(rng.integers(2))] for table in tables[::2]}
     chosen: dict = {player: [] for table in tables for player in table.players}
     while playing := [table for table in tables if table.turns]:
         turns = [turn for table in playing for turn in table.turns if turn.player not in guests]
@@ -97,7 +97,7 @@ def train(batches: int, seed: int) -> Weights:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path, help="where to store the weights")
-    parser.add_argument("--batches", type=int, default=1500, help=f"of {GAMES_IN_STEP} games each")
+    parser.add_argument("--batches", type=int, default=2200, help=f"of {GAMES_IN_STEP} games each")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     np.savez_compressed(arguments.file, *(w.astype(np.float16) for w in train(arguments.batches, arguments.seed)))

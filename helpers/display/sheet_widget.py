@@ -1,4 +1,4 @@
-"""Play Qwixx by clicking boxes, and replay any game."""
+"""Play Qwixx by clicking the boxes of a score sheet."""
 
 from functools import partial
 
@@ -9,7 +9,7 @@ from .. import qwixx
 from ..qwixx import COLORS, ROWS, Mark, Move
 from ..qwixx.game import name_of
 from . import qwixx_pictures as pictures
-from .panel import Panel, Stepper, row
+from .panel import Panel, dim, one_of, row
 from .scene import INK, PAPER, Scene, Shape, Text
 
 STYLE = (
@@ -24,23 +24,20 @@ STYLE = (
     )
     + f".sg-sheet button.sg-lost {{ background: {pictures.LOST}; color: #8a8a8a; }}"
     f".sg-sheet button.sg-legal {{ background: {PAPER}; border: 3px solid {INK}; font-weight: bold; line-height: 1; }}"
+    ".sg-sheet button.sg-color-action { border-style: dotted; }"
     ".sg-sheet button.sg-marked { font-size: 24px; font-weight: bold; }</style>"
 )
 
 
 class ScoreSheet(Panel):
-    """The reader has seat 0. A click takes the white action where it can, and otherwise the color action."""
+    """The reader has seat 0. Clicks add up to a move, which is played when nothing more can be added."""
 
     def __init__(self, opponents: list[qwixx.Strategy], seed: int | np.random.Generator | None) -> None:
         super().__init__()
         self.rng = np.random.default_rng(seed)
         rivals = {**qwixx.house.LADDER, name_of(opponents[0]): opponents[0]}
-        self.choice = widgets.Dropdown(
-            options=list(rivals.items()),
-            value=opponents[0],
-            description="Next opponent",
-            style={"description_width": "initial"},
-        )
+        self.choice = one_of("New game against", list(rivals.items()), opponents[0])
+        self.choice.observe(self.on(self.new_game), "value")
         self.opponents = opponents
         self.boxes = {Mark(c, n): widgets.Button(tooltip=f"{c} {n}") for c in COLORS for n in ROWS[c]}
         for mark, box in self.boxes.items():
@@ -59,15 +56,16 @@ class ScoreSheet(Panel):
             for c in COLORS
         ]
         mine = widgets.VBox([self.title, *rows], layout={"flex": "none"}).add_class("sg-sheet")
-        self.finish = self.button("Pass", lambda: self.play(Move(self.white)))
-        self.undo = self.button("Undo", lambda: setattr(self, "white", None))
+        self.finish = self.button("Pass", lambda: self.play(self._move_with(*self.clicked)))
+        self.undo = self.button("Undo", lambda: self.clicked.clear())
         self.start(seed)
-        controls = row(self.finish, self.undo, self.button("New game", self.new_game), self.choice)
-        self.lay_out(widgets.HTML(STYLE, layout={"display": "none"}), self.picture, row(mine, self.others), controls)
+        controls = row(self.finish, self.undo, self.button("New game", self.new_game))
+        style = widgets.HTML(STYLE, layout={"display": "none"})
+        self.lay_out(style, self.picture, controls, row(mine, self.others), self.choice)
 
     def start(self, seed: int | np.random.Generator | None) -> None:
         self.table = qwixx.Table(["You", *map(name_of, self.opponents)], seed)
-        self.white: Mark | None = None  # the white mark, while the roller thinks about the color action
+        self.clicked: list[Mark] = []  # a first mark, while the roller thinks about a second
 
     def new_game(self) -> None:
         self.opponents = [self.choice.value, *self.opponents[1:]]
@@ -78,34 +76,40 @@ class ScoreSheet(Panel):
         """The game so far, for `qwixx_replay`."""
         return self.table.game
 
-    def _move_for(self, mark: Mark) -> Move:
-        """What a click on this box means, legal or not."""
-        turn = self.table.turns[0]
-        if self.white or turn.white_done:
-            return Move(self.white, mark)
-        return (
-            Move(mark)
-            if mark.number == turn.dice.white_sum
-            or not turn.is_roller
-            and mark.number not in turn.dice.color_sums(mark.row)
-            else Move(None, mark)
-        )
+    def _move_with(self, *marks: Mark) -> qwixx.LegalMove | None:
+        """The legal move that makes just these marks. A lone mark uses the white action if it can."""
+        moves = self.table.turns[0].moves if self.table.turns else ()
+        fitting = [move for move in moves if len(move.marks) == len(marks) and set(move.marks) == set(marks)]
+        return min(fitting, key=lambda move: not move.white, default=None)
+
+    def _refusal(self, mark: Mark) -> str:
+        turn, first = self.table.turns[0], self._move_with(*self.clicked)
+        assert first
+        if mark in self.clicked:
+            return f"You have just marked {mark}. Undo takes it back."
+        as_color = turn.is_roller and mark.number != turn.dice.white_sum or turn.white_done or first.white
+        reason = turn.why_not(Move(first.white, mark) if as_color and not first.color else Move(mark, first.color))
+        return f"{reason}" + f" The white dice make {turn.dice.white_sum}." * ("die make" in f"{reason}")
 
     def click(self, mark: Mark) -> None:
-        if not self.table.turns:
-            raise ValueError("The game is over (rule 9). Press New game to play again.")
-        turn, move = self.table.turns[0], self._move_for(mark)
-        if reason := turn.why_not(move):
-            raise ValueError(reason)
-        if not move.color and any(other.white == mark and other.color for other in turn.moves):
-            self.white = mark
+        move = self._move_with(*self.clicked, mark)
+        if not move and self.table.turns:
+            raise ValueError(self._refusal(mark))
+        if (
+            move
+            and len(move.marks) == 1
+            and any(len(m.marks) == 2 and mark in m.marks for m in self.table.turns[0].moves)
+        ):
+            self.clicked.append(mark)
         else:
             self.play(move)
 
-    def play(self, move: Move) -> None:
+    def play(self, move: Move | None) -> None:
+        if not move:
+            raise ValueError("The game is over (rule 9). Press New game to play again.")
         table, players = self.table, [lambda turn: move, *self.opponents]
         table.play([players[turn.seat](turn) for turn in table.turns])
-        self.white = None
+        self.clicked = []
         self._let_opponent_finish()
 
     def _let_opponent_finish(self) -> None:
@@ -120,14 +124,16 @@ class ScoreSheet(Panel):
             for step in game.steps[-1:]
             for seat in range(1, len(names))
         ]
-        last = f"Last roll: {'; '.join(others)}." if others else "Outlined boxes can be marked. Click one."
+        last = (
+            f"Last roll: {'; '.join(others)}."
+            if others
+            else "Solid outline: the white sum. Dotted: a white die plus a colored one."
+        )
         if self.table.turns:
             turn = self.table.turns[0]
-            shapes, words = (
-                pictures.turn_heading(turn),
-                f"Roll {turn.number}: {pictures.dice_words(turn.dice, turn.locked)}.",
-            )
-            last = f"White action: {self.white}. Now the color action, or Done." if self.white else last
+            shapes = pictures.turn_heading(turn)
+            words = f"Roll {turn.number}: {pictures.dice_words(turn.dice, turn.locked)}."
+            last = f"You marked {self.clicked[0]}. Mark one more, or press Done." if self.clicked else last
         else:
             words = pictures.result_words(game)
             shapes = [Text(10, 36, words, 26, bold=True)]
@@ -135,33 +141,38 @@ class ScoreSheet(Panel):
 
     def scene(self) -> Scene:
         (shapes, words), table = self._heading(), self.table
-        rings = [self._legal(), *[()] * len(self.opponents)]
+        rings = [list(self._legal()), *[[]] * len(self.opponents)]
         sheets, bottom = pictures.sheet_grid(
             108, table.sheets, pictures.seat_names(self.game.names), table.locked, rings
         )
         return Scene(900, bottom, f"A game of Qwixx to play by clicking boxes. {words}", shapes + sheets)
 
-    def _legal(self) -> set[Mark]:
-        moves = set(self.table.turns[0].moves) if self.table.turns else set()
-        return {mark for mark in self.boxes if moves and self._move_for(mark) in moves}
+    def _legal(self) -> dict[Mark, bool]:
+        """The boxes that can be clicked, and whether each would use the white action."""
+        moves = [
+            move for turn in self.table.turns[:1] for move in turn.moves if len(move.marks) == len(self.clicked) + 1
+        ]
+        added = [(set(move.marks).difference(self.clicked), move.white) for move in moves]
+        return {mark: mark == white for marks, white in added if len(marks) == 1 for mark in marks}
 
     def redraw(self) -> None:
         table, legal = self.table, self._legal()
-        sheet = table.sheets[0].with_mark(self.white) if self.white else table.sheets[0]
+        sheet = table.sheets[0].with_mark(self.clicked[0]) if self.clicked else table.sheets[0]
         for mark, box in self.boxes.items():
             marked = mark.number in sheet.row(mark.row)
             lost = mark.row in table.locked or mark.number not in sheet.numbers_left(mark.row)
             with box.hold_sync():
                 box.description = "✕" if marked else str(mark.number)
-                box._dom_classes = [
-                    "sg-marked" if marked else "sg-legal" if mark in legal else "sg-lost" if lost else "sg-open"
-                ]
+                kind = "sg-legal" if mark in legal else "sg-marked" if marked else "sg-lost" if lost else "sg-open"
+                box._dom_classes = [kind] + ["sg-color-action"] * (legal.get(mark) is False)
+                box.tabbable = mark in legal
         for color, end in self.ends.items():
             end.value = "lock" if color in sheet.locks else "shut" if color in table.locked else ""
         self.title.value = f"<b>You</b>: penalties {sheet.penalties}, score {sheet.score}"
-        costs = bool(table.turns) and table.turns[0].legal(Move(self.white)).penalty
-        self.finish.description = "Done" if self.white else "Take a penalty" if costs else "Pass"
-        self.finish.disabled, self.undo.disabled = not table.turns, not self.white
+        so_far = self._move_with(*self.clicked)
+        self.finish.description = "Done" if self.clicked else "Take a penalty" if so_far and so_far.penalty else "Pass"
+        dim(self.finish, not so_far)
+        dim(self.undo, not self.clicked)
 
         height, names = pictures.SHEET_HEIGHT + 8, pictures.seat_names(self.game.names)
         shapes, told = [], []
@@ -177,22 +188,3 @@ class ScoreSheet(Panel):
 def qwixx_sheet(*opponents: qwixx.Strategy, seed: int | np.random.Generator | None = None) -> ScoreSheet:
     """Play against one to four strategies, the house's or your own. With none given, against the default."""
     return ScoreSheet(list(opponents) or [qwixx.default_strategy], seed)
-
-
-class Replay(Stepper):
-    def __init__(self, game: qwixx.Game, roll: int) -> None:
-        super().__init__("Roll")
-        self.pictures = pictures.GamePictures(game)
-        self.restart(len(game.steps))
-        self.go_to(roll)
-        self.lay_out(self.picture, self.controls)
-
-    def scene(self) -> Scene:
-        return self.pictures.after(self.step)
-
-
-def qwixx_replay(game: qwixx.Game, roll: int = 1) -> Replay:
-    """Step through a game, starting at a roll."""
-    if not isinstance(game, qwixx.Game):
-        raise TypeError(f"qwixx_replay needs one game, such as comparison.lost[0], not a {type(game).__name__}.")
-    return Replay(game, roll)
