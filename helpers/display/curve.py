@@ -39,7 +39,7 @@ class Curve:
                 Line([(self.x(first + i), self.y(v)) for i, v in enumerate(self.values[:, column].tolist())], *style)
             )
             self.shapes.append(Line([(key, frame.y + 16), (key + 30, frame.y + 16)], *style))
-            self.shapes.append(Text(key + 36, frame.y + 16, name[:11], 16))
+            self.shapes.append(Text(key + 36, frame.y + 16, name[:10], 16))
 
     def x(self, step: float) -> float:
         return self.left + (self.right - self.left) * (step - self.first) / max(1, len(self.values) - 1)

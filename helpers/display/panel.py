@@ -13,6 +13,8 @@ STYLE = """<style>
 .sg-panel { max-width: 920px; --jp-widgets-font-size: 16px; --jp-widgets-inline-height: 32px; }
 .sg-panel .widget-html-content { line-height: 1.35; min-width: 0; }
 .sg-panel button:focus-visible, .sg-panel .noUi-handle:focus { outline: 4px solid #e8590c !important; z-index: 1; }
+.sg-panel .widget-toggle-buttons .widget-label { margin-right: 8px; }
+.sg-panel button.mod-active { background: #0072b2; color: #fff; font-weight: bold; }
 .sg-panel .sg-off { opacity: 0.45; }
 .sg-note { padding: 4px 10px; border-radius: 4px; background: #fff3cd; color: #1b1b1b; white-space: pre-wrap; }
 </style>"""
@@ -73,7 +75,7 @@ def one_of(label: str, options: list[tuple[str, Any]], value: Any) -> widgets.To
     """A row of buttons. A menu would be smaller, but JupyterLab takes the arrow keys away from it."""
     style = {"button_width": "auto", "description_width": "initial"}
     buttons = widgets.ToggleButtons(options=options, value=value, description=label, style=style)
-    buttons.layout = {"flex_flow": "row", "align_items": "center", "margin": "2px 14px 2px 2px"}
+    buttons.layout = {"display": "flex", "flex_flow": "row", "align_items": "center", "margin": "2px 14px 2px 2px"}
     return buttons
 
 

@@ -85,7 +85,7 @@ def compare(
     names = name_of(strategy), name_of(opponent)
     scores, lost = [], list[Game]()
     played = paired_games(strategy, opponent, games, seed)
-    for game, seat in tqdm(played, total=games, unit="game", delay=3, leave=False, disable=not progress):
+    for game, seat in tqdm(played, total=games, unit="game", delay=3, disable=not progress):
         final = game.scores
         scores.append((final[seat], final[1 - seat]))
         if final[seat] < final[1 - seat] and len(lost) < keep_lost:

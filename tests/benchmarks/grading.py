@@ -1,0 +1,32 @@
+"""`simgames grade` beside stock `nbgrader autograde`, on one class of qwixx_1_functions. Argument: its size."""
+
+import os
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from samples import COURSE, exercise, read_csv, save, solved
+
+from . import run_module
+
+NAME = "qwixx_1_functions"
+
+if __name__ == "__main__":
+    size = int(sys.argv[1]) if sys.argv[1:] else 120
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])  # for nbgrader
+    questions = list(exercise(NAME).points)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for number in range(size):  # two students in three get one question wrong
+            wrong = questions[number % len(questions)]
+            notebook = solved(NAME, **({wrong: f"def {wrong}(*given):\n    return {number}"} if number % 3 else {}))
+            save(folder / f"in/s{number}.ipynb", notebook)
+            save(folder / f"stock/submitted/s{number}/{NAME}/{NAME}.ipynb", notebook)
+        ours, memory = run_module("helpers", "grade", NAME, folder / "in", "--out", folder / "out", "--jobs", 2)
+        assert {row["status"] for row in read_csv(folder / "out/grades.csv").values()} == {"ok"}
+        print(f"simgames grade: {ours:.0f} s for {size}, {ours / size:.2f} s each, {memory:.0f} MB", flush=True)
+        shutil.copytree(COURSE / "instructor/source" / NAME, folder / "stock/source" / NAME)
+        run_module("nbgrader", "generate_assignment", NAME, cwd=folder / "stock")
+        stock, _ = run_module("nbgrader", "autograde", NAME, cwd=folder / "stock")
+        print(f"nbgrader autograde: {stock:.0f} s, {stock / size:.2f} s each: {stock / ours:.1f} times as long")

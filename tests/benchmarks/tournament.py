@@ -1,0 +1,27 @@
+"""Time and memory of tournaments between entries of thrifty's weight. Arguments: ENTRIESxGAMES ..."""
+
+import inspect
+import sys
+import tempfile
+from pathlib import Path
+
+from samples import read_csv, save
+
+from helpers.qwixx import house
+
+from . import run_module
+
+if __name__ == "__main__":
+    code = "from helpers.qwixx import Move, Turn\n" + inspect.getsource(house.thrifty).replace("thrifty", "strategy")
+    for size in sys.argv[1:] or ["12x100", "12x1000", "40x100", "120x100"]:
+        entries, games = map(int, size.split("x"))
+        with tempfile.TemporaryDirectory() as name:
+            for number in range(entries):
+                save(Path(name, f"in/e{number}.py"), code.replace("10 * move", f"{8 + number % 5} * move"))
+            out = Path(name, "out")
+            seconds, memory = run_module(
+                "helpers", "tournament", Path(name, "in"), "--out", out, "--games", games, "--jobs", 2
+            )
+            assert {row["status"] for row in read_csv(out / "standings.csv").values()} == {"ok"}
+        total = games * entries * (entries - 1) // 2
+        print(f"{entries} entries, {total:,} games: {seconds:.0f} s, {memory:.0f} MB", flush=True)

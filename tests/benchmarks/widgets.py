@@ -1,0 +1,44 @@
+"""Milliseconds from a click to the changed picture, in a real JupyterLab."""
+
+import tempfile
+from pathlib import Path
+from statistics import median
+
+import lab
+import nbformat
+from samples import save
+
+LONG = "[2, 3, 1, 10, 8, 6, 5, 7, 9, 4], [6, 4, 2, 10, 3, 9, 5, 1, 8, 7]"
+WIDGETS = {  # each with the controls to click in turn
+    "war_stepper()": ["Next"],
+    f"war_stepper({LONG})": ["Last", "Back", "First"],
+    "blackjack_table(bj.strategy_simple, seed=1, bankroll=99)": ["Strategy's move"],
+    "qwixx_replay(qwixx.play_game([qwixx.default_strategy] * 2, seed=1))": ["Next"],
+    "qwixx_sheet(seed=4)": ["7", "Undo"],
+    "rules_explorer()": ["6:5", "3:2"],
+}
+CLICK = """(panel, label) => new Promise(done => {
+    const start = performance.now(), watcher = new MutationObserver(() => {
+        watcher.disconnect();
+        requestAnimationFrame(() => done(performance.now() - start));
+    });
+    watcher.observe(panel.querySelector('svg[role=img]').parentNode, {childList: true});
+    [...panel.querySelectorAll('button')].find(button => button.textContent.trim() == label).click();
+})"""
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as name, lab.server(Path(name)) as server, lab.browser() as chromium:
+        sources = ["from helpers import blackjack as bj, qwixx\nfrom helpers.display import *", *WIDGETS]
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        cells = list(map(nbformat.v4.new_code_cell, sources))
+        save(Path(name, "widgets.ipynb"), nbformat.v4.new_notebook(cells=cells, metadata=kernel))
+        page = lab.open_notebook(chromium, server, "widgets.ipynb")
+        for index, (source, labels) in enumerate(WIDGETS.items()):
+            page.evaluate(f"{lab.NOTEBOOK}.scrollToItem({index + 1})")
+            panel = page.locator(".jp-CodeCell").nth(index + 1).locator(".sg-panel")
+            panel.scroll_into_view_if_needed()
+            times = []
+            for label in (labels * 24)[:24]:
+                page.wait_for_timeout(250)
+                times.append(panel.evaluate(CLICK, label))
+            print(f"{source[:40]:42} median {median(times):4.0f} ms, slowest {max(times):4.0f} ms")
