@@ -76,6 +76,7 @@ CLASS = {
     "syntax": (first("def deal_out(deck)\n    return"), 36, "ok"),
     "widget": (first(RIGHT + "import ipywidgets\nipywidgets.IntSlider()"), 40, "ok"),
     "output": (first(RIGHT + "for _ in range(200):\n    print('x' * 10**6)"), 40, "ok"),
+    "flood": (add(solved("war"), "deal_out", "while True: print('x' * 10**5)"), 40, "at piles_after"),
     "loop": (first("def deal_out(deck):\n    while True: pass"), 36, "ok"),
     "stubborn": (
         first("def deal_out(deck):\n  while True:\n    try: sum(range(10**12))\n    except BaseException: pass"),

@@ -61,6 +61,13 @@ def test_a_mark_typed_by_hand_stays_and_our_own_is_updated(tmp_path):
     assert filled(tmp_path, content, score=None, ours=[12])[0][1] == "Sample Été,"
 
 
+def test_canvas_columns_in_another_order(tmp_path):
+    content = "ID,Student,war (7)\n,Points Possible,1.0E+01\n12,Été,\n13,Absent,\n,Total,\n"
+    assert filled(tmp_path, content)[0][2] == "12,Été,7.5"
+    with pytest.raises(Problem, match="not a number"):
+        filled(tmp_path, content.replace("1.0E+01", "#REF!"))
+
+
 def test_namesakes_are_not_guessed(tmp_path):
     roster = Roster(save(tmp_path / "r.csv", "Name,Section\nSample,A\nSample,B\n"), "war")
     assert roster.match([Submission("id", "sample")]) == {} and roster.unclaimed == []

@@ -27,6 +27,7 @@ def load(*sources):
         ["T = {}", "def fill(): T[0] = 7", "fill()", "def strategy(turn): return T[0]"],
         ["T = {}", "def fill(t): t[0] = 7", "fill(T)", "def strategy(turn): return T[0]"],
         ["T = {0: {}}", "row = T[0]", "row[1] = 7", "def strategy(turn): return T[0][1]"],
+        ["W = 7", "from __future__ import annotations", "def strategy(turn: Turn): return W"],
         ["W = compare(1 / 0)", "W = 7", USES_W],
         ["W = 7", USES_W, "for W in 1, 2:\n  print(qwixx.compare(strategy))"],
         ["W = 7", USES_W, "def test(w):\n  global W\n  W = w\n  return qwixx.compare(strategy)", "test(3)"],

@@ -183,7 +183,7 @@ def execute(
             code = needed_code(notebook, exercise.entry)
         except Problem as problem:
             code = f"raise SyntaxError({str(problem)!r})"
-        cells = [new_code_cell(f"import helpers.checks as checks\n{code}", id="entry"), *tests]
+        cells = [new_code_cell(code, id="entry"), *tests]
 
     with tempfile.TemporaryDirectory(prefix="simgames-", ignore_cleanup_errors=True) as scratch:
         kernel = _Kernel(Path(scratch), seconds, megabytes)

@@ -37,7 +37,10 @@ def grade_one(exercise: Exercise, submission: Submission, settings: Settings) ->
         raise Problem(submission.problem)
     rebuilt = rebuild(exercise, submission.notebook)
     check_exercise(exercise, submission.notebook, rebuilt)
-    outcome = execution.execute(exercise, rebuilt.notebook, settings.seconds, settings.megabytes)
+    try:
+        outcome = execution.execute(exercise, rebuilt.notebook, settings.seconds, settings.megabytes)
+    except (ValueError, TypeError, LookupError, RuntimeError) as error:  # a kernel can be made to send anything
+        raise Problem(f"could not be run: {type(error).__name__}: {str(error)[:200]}") from error
     outcome.flags[:0] = rebuilt.guesses
     if settings.opponents and outcome.fingerprint:
         outcome.feedback["opponents"] = against_opponents(entry_of(exercise, submission), settings.opponents)

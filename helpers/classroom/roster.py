@@ -16,7 +16,7 @@ MOST_BYTES = 5_000_000
 NAME = re.compile(r"name|student|^nom|^prenom|^nombre|^apellido|^first$|^last$|^vorname")
 IDENTITY = re.compile(rf"{NAME.pattern}|mail|login|user|^id|id$")
 PLATFORM_ID = ("id", "identifier", "canvasid", "canvasuserid", "userid")
-NOT_STUDENTS = ("pointspossible", "studenttest", "teststudent")  # Canvas adds these rows
+NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent", "total", "average"}  # rows that get added
 
 
 def _key(text: str) -> str:
@@ -25,7 +25,8 @@ def _key(text: str) -> str:
 
 
 def _number(text: str) -> float | None:
-    return float(text.replace(",", ".")) if re.fullmatch(r"\s*-?\d+([.,]\d+)?\s*", text) else None
+    text = unicodedata.normalize("NFKC", text).strip().replace(",", ".")
+    return float(text) if re.fullmatch(r"-?\d+(\.\d*)?([eE][-+]?\d+)?", text) else None
 
 
 def _table(text: str) -> tuple[list[list[str]], str]:
@@ -68,19 +69,30 @@ class Roster:
             if any(map(str.strip, row[len(self.header) :])):
                 raise Problem(f"{path}: the row {row} is longer than the header. Put quotes round a name with a comma.")
             row[:] = (row + [""] * len(self.header))[: len(self.header)]
-        self.possible = next((row for row in body if _key(row[0]) == "pointspossible"), None)
-        self.students = [row for row in body if self._cells(row, IDENTITY) and _key(row[0]) not in NOT_STUDENTS]
+        self.possible = next((row for row in body if "pointspossible" in map(_key, row)), None)
+        people = [(row, set(map(_key, self._cells(row, IDENTITY))) - {""}) for row in body]
+        self.students = [row for row, keys in people if keys and not keys & NOT_STUDENTS]
+        if not self.students:
+            raise Problem(f"{path} has a header, but no students under it.")
         self.column = self._mark_column(exercise, column)
         if self.column == len(self.header):
             for row in body:
                 row.append("")
             self.header.append(column or exercise)
+        for stated in map(self._maximum, self.students):
+            if stated.strip() and _number(stated) is None:
+                raise Problem(f"{path} gives the most that the marks can be as {stated!r}, which is not a number.")
+
+    def _maximum(self, row: list[str]) -> str:
+        return self.possible[self.column] if self.possible else dict(zip(self.keys, row)).get("maximumgrade", "")
 
     def _cells(self, row: list[str], kind: re.Pattern[str]) -> list[str]:
         return [cell.strip() for key, cell in zip(self.keys, row) if kind.search(key) and cell.strip()]
 
     def _mark_column(self, exercise: str, column: str | None) -> int:
-        titles = [re.sub(r"\s*\(\d+\)\s*$", "", title) for title in self.header]  # Canvas adds the assignment's number
+        titles = [
+            re.sub(r"\s*[(（]\d+[)）]\s*$", "", title) for title in self.header
+        ]  # Canvas adds the assignment's number
         exact = [i for i, title in enumerate(titles) if _key(column or exercise) in (_key(title), self.keys[i])]
         if exact or column:
             return exact[0] if exact else len(titles)
@@ -138,8 +150,7 @@ class Roster:
         row = self.students[index]
         if self.possible is not None and not self.possible[self.column].strip():
             self.possible[self.column] = f"{out_of:g}"
-        stated = self.possible[self.column] if self.possible else dict(zip(self.keys, row)).get("maximumgrade", "")
-        mark = None if score is None else round(score * (_number(stated) or out_of) / (out_of or 1), 2)
+        mark = None if score is None else round(score * (_number(self._maximum(row)) or out_of) / (out_of or 1), 2)
         there = row[self.column].strip()
         if there not in ("", "-") and _number(there) not in ours and (mark is None or _number(there) != mark):
             return f"the roster already has the mark {there}, which was kept"

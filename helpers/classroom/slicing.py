@@ -160,5 +160,6 @@ def needed_code(notebook: NotebookNode, target: str) -> str:
                 kept.append(s)
                 wanted = (wanted - s.binds if s.replaces else wanted) | s.uses
         if (later := wanted_at_end.union(*(s.uses_later for s in kept))) == wanted_at_end:
-            return "\n".join(ast.unparse(s.node) for s in reversed(kept))
+            future = [s for s in statements if isinstance(s.node, ast.ImportFrom) and s.node.module == "__future__"]
+            return "\n".join(ast.unparse(s.node) for s in [*future, *reversed(kept)])
         wanted_at_end = later
