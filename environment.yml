@@ -12,4 +12,4 @@ dependencies:
   - tqdm>=4.66
   - pip
   - pip:
-      - -e .
+      - .

@@ -137,7 +137,7 @@ def test_nothing_leaks(name):
 
 def test_the_three_lists_of_dependencies_agree():
     needs = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
-    assert (ROOT / "requirements.txt").read_text("utf-8").split() == [*needs, "-e", "."]
+    assert (ROOT / "requirements.txt").read_text("utf-8").split() == [*needs, "."]
     assert (
         re.findall(r"^  - (?!python)(\w+>=\S+)", (ROOT / "environment.yml").read_text("utf-8"), re.MULTILINE) == needs
     )

@@ -59,6 +59,8 @@ def _whole_class(found: list[Submission], origin: str, folder: CourseFolder, kno
             gone = about["origin"] == origin or not about.get("problem")
             problem = "no longer among the submissions" if gone else about["problem"]
             everyone[key] = replace(earlier, notebook=notebook, problem="" if notebook else problem)
+    if carried := sum(about["origin"] != origin for about in known.values()):
+        print(f"{carried} who are not in this batch stay in the class, with what they handed in earlier.")
     return [everyone[key] for key in sorted(everyone)]
 
 
