@@ -53,7 +53,9 @@ def test_the_wheel_carries_the_course(tmp_path):
         wheel.extractall(place / "site-packages")
 
     def python(path, *arguments):
-        plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"} if sys.platform == "linux" else {}
+        # In an ASCII locale, Python itself cannot load a compiled module from a path with an accent.
+        can_be_ascii = sys.platform == "linux" and sys.prefix.isascii()
+        plain = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"} if can_be_ascii else {}
         environment = {**os.environ, "PYTHONPATH": str(place / path), **plain}
         return subprocess.run([sys.executable, *arguments], cwd=place, env=environment, check=True, capture_output=True)
 
