@@ -1,4 +1,7 @@
-"""`simgames grade` beside stock `nbgrader autograde`, on one class of qwixx_1_functions. Argument: its size."""
+"""`simgames grade` beside stock `nbgrader autograde`, on one class of qwixx_1_functions.
+
+Arguments: the size of the class, and `alone` to leave nbgrader out.
+"""
 
 import os
 import shutil
@@ -26,6 +29,8 @@ if __name__ == "__main__":
         ours, memory = run_module("helpers", "grade", NAME, folder / "in", "--out", folder / "out", "--jobs", 2)
         assert {row["status"] for row in read_csv(folder / "out/grades.csv").values()} == {"ok"}
         print(f"simgames grade: {ours:.0f} s for {size}, {ours / size:.2f} s each, {memory:.0f} MB", flush=True)
+        if "alone" in sys.argv:
+            sys.exit()
         shutil.copytree(COURSE / "instructor/source" / NAME, folder / "stock/source" / NAME)
         run_module("nbgrader", "generate_assignment", NAME, cwd=folder / "stock")
         stock, _ = run_module("nbgrader", "autograde", NAME, cwd=folder / "stock")
