@@ -34,6 +34,6 @@ def run_module(*arguments, cwd=None):
                 with suppress(psutil.Error):
                     used += member.memory_info().rss
         peak = max(peak, used)
-        time.sleep(0.25)
+        time.sleep(0.5)
     assert process.returncode == 0, arguments
     return time.perf_counter() - start, peak / 2**20
