@@ -71,12 +71,14 @@ class _Statement:
         table = symtable.symtable(ast.unparse(self.node), "<cell>", "exec")
         now = list(_walk_now(self.node))
         self.binds = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
-        # From Python 3.12, a comprehension's own variables are listed among the module's.
-        self.binds -= {
-            n.id for c in now if isinstance(c, ast.comprehension) for n in ast.walk(c.target) if isinstance(n, ast.Name)
-        }
+        # From Python 3.12, symtable lists a comprehension's variables as the module's, and misses some that it reads.
+        targets = [node.target for node in now if isinstance(node, ast.comprehension)]
+        inner = {n.id for target in targets for n in ast.walk(target) if isinstance(n, ast.Name)}
+        read = {node.id for node in now if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+        self.binds -= inner
         self.uses_later = set().union(*map(_globals_used, table.get_children()))
         self.uses = _globals_used(table) | {_root(n.target) for n in now if isinstance(n, ast.AugAssign)}
+        self.uses |= read - inner
         if isinstance(self.node, ast.For):
             self.uses -= {n.id for n in ast.walk(self.node.target) if isinstance(n, ast.Name)}
         self.changes = _changed(now)
