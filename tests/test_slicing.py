@@ -1,5 +1,7 @@
 """Loading a notebook's strategy without its experiments."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import nbformat
 import pytest
 
@@ -45,3 +47,9 @@ def test_only_what_is_needed_runs(sources):
 def test_a_syntax_error_in_the_strategy_is_named():
     with pytest.raises(Problem, match="SyntaxError in the cell that defines strategy"):
         load("def strategy(turn) return 1")
+
+
+def test_notebooks_can_be_sliced_side_by_side():
+    sources = ["W = 7", USES_W, "x = [[(1, 2)] * 3]\n" * 100]
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(lambda _: load(*sources), range(16))) == {7}

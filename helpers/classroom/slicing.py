@@ -7,6 +7,7 @@ made through an alias (`t = TABLE` and then `t[0] = 1`) is followed one step; on
 import ast
 import re
 import symtable
+import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -19,6 +20,7 @@ from .files import Problem
 PLAYS_GAMES = {"compare", "play_game", "strategy_report", "qwixx_replay", "qwixx_sheet", "question"}
 DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 IMPORTS = ast.Import | ast.ImportFrom
+_parsing = threading.Lock()  # some releases of Python 3.11 raise SystemError if two threads parse at once
 
 
 def as_python(source: str) -> str:
@@ -129,7 +131,8 @@ def _parse(cells: Iterable[NotebookNode], target: str) -> list[_Statement]:
     for cell in cells:
         if cell.cell_type == "code" and not is_skipped(cell) and not is_test(cell):
             try:
-                statements += [_Statement(node) for node in ast.parse(as_python(cell.source)).body]
+                with _parsing:
+                    statements += [_Statement(node) for node in ast.parse(as_python(cell.source)).body]
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
                 if re.search(rf"def {target}\b", cell.source):
                     raise Problem(f"{type(error).__name__} in the cell that defines {target}: {error}") from None
