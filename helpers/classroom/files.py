@@ -28,10 +28,15 @@ def digest(*parts: object) -> str:
     return hashlib.sha256(b"\0".join(p if isinstance(p, bytes) else ascii(p).encode() for p in parts)).hexdigest()[:24]
 
 
+def package_files() -> list[Path]:
+    """The package's code, and the weights that it loads."""
+    return sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.npz")])
+
+
 @cache
 def package_digest() -> str:
     """Part of every cache key, so that results from another version of the package are worked out again."""
-    return digest(*(path.read_bytes() for path in sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.npz")])))
+    return digest(*(path.read_bytes() for path in package_files()))
 
 
 def decode(data: bytes) -> str:

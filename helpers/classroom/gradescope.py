@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from .exercises import Exercise, exercise_paths, grade_id, is_test, notebook_text, read_exercise
-from .files import PACKAGE, TEMPLATES, Problem, write
+from .files import PACKAGE, TEMPLATES, Problem, package_files, write
 from .grading import Settings, grade_one
 from .intake import collect
 from .tournament.referee import Entry
@@ -30,7 +30,7 @@ def make_zip(exercise: Exercise, path: Path, opponents: Sequence[Entry]) -> None
         "opponents.json": json.dumps([asdict(entry) for entry in opponents]),
         f"exercise/{exercise.name}/{exercise.name}.ipynb": notebook_text(exercise.source),
     }
-    for file in sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.npz")]):
+    for file in package_files():
         files[f"helpers/{file.relative_to(PACKAGE).as_posix()}"] = file.read_bytes()
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:

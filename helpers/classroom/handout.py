@@ -6,7 +6,7 @@ import re
 from importlib import metadata
 from pathlib import Path
 
-from .files import PACKAGE, TEMPLATES, Problem, digest, load_state, save_state, write
+from .files import PACKAGE, TEMPLATES, Problem, digest, load_state, package_files, save_state, write
 
 COURSE = PACKAGE / "course" if (PACKAGE / "course").is_dir() else PACKAGE.parent / "course"  # a wheel, or a checkout
 STOCK = COURSE / "instructor" / "source"
@@ -44,7 +44,7 @@ def _installation() -> dict[str, bytes]:
     """The students' part of the package, and the files that install it."""
     files = {
         f"src/helpers/{path.relative_to(PACKAGE).as_posix()}": path.read_bytes()
-        for path in [*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.npz")]
+        for path in package_files()
         if path.relative_to(PACKAGE).parts[0] not in ("classroom", "course", "__main__.py")
     }
     about = metadata.distribution("simulating-games")
@@ -66,18 +66,12 @@ def _without_dead_links(name: str, content: bytes, present: set[str]) -> bytes:
         return LINK.sub(mend, content.decode()).encode()
     if not name.endswith(".ipynb"):
         return content
-    notebook = json.loads(content)
-    before = json.dumps(notebook)
+    notebook, changed = json.loads(content), False
     for cell in notebook["cells"]:
-        if cell["cell_type"] == "markdown" and (text := LINK.sub(mend, "".join(cell["source"]))) != "".join(
-            cell["source"]
-        ):
-            cell["source"] = text.splitlines(keepends=True)
-    return (
-        content
-        if json.dumps(notebook) == before
-        else (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode()
-    )
+        text = "".join(cell["source"])
+        if cell["cell_type"] == "markdown" and (mended := LINK.sub(mend, text)) != text:
+            cell["source"], changed = mended.splitlines(keepends=True), True
+    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode() if changed else content
 
 
 def copy_course(folder: Path, through: str | None, solutions: bool, source: Path) -> None:
