@@ -165,6 +165,24 @@ def test_whole_games(seed, strategies):
     assert pickle.loads(pickle.dumps(game)).scores == game.scores
 
 
+def test_find_accepts_just_the_listed_moves():
+    marks = [None, *(Mark(color, number) for color in COLORS for number in ROWS[color])]
+    locking = [*five("red"), *five("blue"), (BLUE_2, (0, 1))]
+    tables = [table_after(locking, (6, 6, 1, 1, 1, 1)), *(Table("ab", seed) for seed in range(12))]
+    asked_again = set()
+    for table in tables:
+        while table.turns:
+            for turn in table.turns:
+                found = {(w, c): move for w in marks for c in marks if (move := table.find(turn.seat, w, c))}
+                assert found.keys() == {(move.white, move.color) for move in turn.moves}
+                assert all(turn.legal(Move(*halves)) is move for halves, move in found.items())
+                asked_again |= {turn.white_mark is None} if turn.white_done else set()
+            table.play([house.thrifty(turn) for turn in table.turns])
+        with pytest.raises(ValueError, match="has ended"):
+            table.play([])
+    assert asked_again == {True, False}
+
+
 @given(st.integers(0, 10**9))
 def test_dice_depend_on_the_seed_alone(seed):
     one, other = (qwixx.play_game([strategy] * 2, seed=seed).rolls for strategy in (house.random, house.tidy))

@@ -117,14 +117,33 @@ def strategy(turn):
 
 def test_a_seat_sees_the_same_turn_as_the_referee():
     asked_again = []
-
-    def checked(turn):
-        assert seat.unpack(seat.pack(turn), {})._replace(player=turn.player) == turn
-        asked_again.append(turn.white_done)
-        return house.thrifty(turn)
-
-    qwixx.compare(checked, house.tidy, 100, seed=1)
+    for table in (qwixx.Table("ab", seed) for seed in range(100)):
+        while table.turns:
+            for turn in table.turns:
+                assert seat.pack_from(table, turn.seat) == seat.pack(turn)
+                assert seat.unpack(seat.pack(turn), {})._replace(player=turn.player) == turn
+                asked_again.append(turn.white_done)
+            table.play([house.thrifty(turn) for turn in table.turns])
     assert any(asked_again)
+
+
+@pytest.mark.parametrize(
+    "patch",
+    [
+        "qwixx.Turn.legal = lambda turn, move: move",
+        "qwixx.Turn.legal = lambda turn, move: qwixx.Move(qwixx.Mark('red', turn.dice.white_sum))",
+        "seat.send = lambda stream, _, send=seat.send: send(stream, b'+')",
+        "seat.send = lambda stream, reply, send=seat.send: send(stream, b'+' + b'z' * len(reply[1:]))\n"
+        "qwixx.Turn.legal = lambda turn, move: move",
+    ],
+    ids=["a mark that the dice do not make", "a box that is lost", "too few moves", "no move at all"],
+)
+def test_the_referee_does_not_rely_on_a_seats_own_checks(patch):
+    code = f"import __main__ as seat\nfrom helpers import qwixx\n{patch}\n"
+    entry = Entry("cheat", code + "def strategy(turn): return qwixx.Move(color=qwixx.Mark('red', 12))")
+    with Seat(entry) as cheat, pytest.raises(Forfeit, match="not among turn.moves"):
+        referee.duel(cheat, HouseSeat("tidy", house.tidy), 2, 0)
+    assert referee.qualify(entry, 2, 0) == {"failed": {"cheat": referee.FORGED}}
 
 
 def test_who_cannot_be_told_apart():

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .moves import PASS, Dice, LegalMove, Move, color_moves, open_boxes, roller_moves, row_boxes, white_moves
+from .moves import PASS, PENALTY, Dice, LegalMove, Move, find_move, legal_moves, open_boxes, row_boxes
 from .sheet import LAST_NUMBER, ROW_INDEX, Mark, Sheet, build, is_over
 from .turn import Player, Strategy, Turn
 
@@ -108,7 +108,11 @@ def _scripted_rolls(rolls: Iterable[Sequence[int]]) -> Iterator[Dice]:
 
 
 class Table:
-    """A game in progress. `turns` holds the open questions and `play` answers them, until there are none."""
+    """A game in progress. `turns` holds the open questions and `play` answers them, until there are none.
+
+    Listing the moves is half the work of a game. A referee, whose players list their own, leaves `turns` alone: it
+    puts the question to the seats in `asked`, checks each answer with `find`, and then calls `carry_out`.
+    """
 
     def __init__(
         self, names: Sequence[str], seed: Seed = None, first: int = 0, rolls: Iterable[Sequence[int]] | None = None
@@ -122,43 +126,70 @@ class Table:
         self.sheets = [Sheet()] * len(names)
         self.locked: frozenset[str] = frozenset()
         self.steps: list[Step] = []
-        self.turns: list[Turn] = []
+        self.asked: Sequence[int] = ()  # the seats that must now move; none, once the game is over
+        self.white_done = False
+        self.white_mark: Mark | None = None
+        self._seats = tuple(range(len(names)))
+        self._turns: list[Turn] | None = None
         self._boxes = [open_boxes(sheet, self.locked) for sheet in self.sheets]  # kept up to date by _mark
         self._white_marks: list[Mark | None] = []
         self._rolls = _random_rolls(self.seed) if rolls is None else _scripted_rolls(rolls)
-        self._roll(int(first), tuple(self.sheets))
+        self._roll(int(first))
 
     @property
     def game(self) -> Game:
         return Game(tuple(player.name for player in self.players), tuple(self.steps), self.seed)
 
+    @property
+    def turns(self) -> list[Turn]:
+        if self._turns is None:
+            self._turns = list(map(self.turn, self.asked))
+        return self._turns
+
+    def turn(self, seat: int) -> Turn:
+        """The question for one of the seats in `asked`."""
+        roller, dice, locked, done, mark = self.roller, self.dice, self.locked, self.white_done, self.white_mark
+        moves = legal_moves(self._boxes[seat], dice, locked, seat == roller, done, mark)
+        number, sheets = len(self.steps) + 1, tuple(self.sheets)
+        return build(Turn, (number, seat, roller, dice, sheets, locked, moves, self.players[seat], done, mark))
+
+    def find(self, seat: int, white: Mark | None, color: Mark | None) -> LegalMove | None:
+        """The one of `turn(seat).moves` that makes these marks, or None."""
+        if not (white or color):
+            return PENALTY if seat == self.roller and not self.white_mark else PASS
+        if (white and self.white_done) or (color and seat != self.roller):
+            return None
+        return find_move(self._boxes[seat], self.dice, self.locked, white, color)
+
     def play(self, choices: Sequence[Move]) -> None:
         """Carry out one move for each of `turns`. If any is illegal, nothing changes."""
-        white_marks, move = [], PASS
+        moves = []
         for index, turn in enumerate(self.turns):
-            choice = turn.legal(choices[index])
-            white_marks.append(choice.white)
-            if turn.seat == self._roller:
-                move = choice
-        if turn.white_done:
-            return self._color_action(move)
+            moves.append(turn.legal(choices[index]))
+        self.carry_out(moves)
+
+    def carry_out(self, moves: Sequence[LegalMove]) -> None:
+        """Take one move, known to be legal, for each seat in `asked`."""
+        if not self.asked:
+            raise ValueError("This game has ended, so there is no move to make.")
+        self._turns = None
+        if self.white_done:
+            return self._color_action(moves[0])
 
         # Rules 3 and 6: in the white action, everybody marks at once.
-        roller, someone_else_locked = self._roller, False
-        self._white_marks = white_marks
-        for seat, mark in enumerate(white_marks):
+        roller, someone_else_locked = self.roller, False
+        self._white_marks = marks = []
+        for seat, move in enumerate(moves):
+            marks.append(mark := move.white)
             if mark is not None and self._mark(seat, mark) and seat != roller:
                 someone_else_locked = True
 
         if self.locked and is_over(self.locked):  # rule 9: no color action and no penalty
             self._color_action(PASS)
         elif someone_else_locked:  # rule 7: a die has left since the roller chose
-            marked = white_marks[roller]
-            left = color_moves(self._boxes[roller], turn.dice, self.locked, marked_white=marked is not None)
-            again = self.turns[roller]._replace(sheets=tuple(self.sheets), locked=self.locked, moves=left)
-            self.turns = [again._replace(white_done=True, white_mark=marked)]
+            self.asked, self.white_done, self.white_mark = (roller,), True, marks[roller]
         else:
-            self._color_action(move)
+            self._color_action(moves[roller])
 
     def _mark(self, seat: int, mark: Mark) -> bool:
         """Cross a box. Returns whether that locks its row, which rule 5 then closes to everyone."""
@@ -174,33 +205,26 @@ class Table:
 
     def _color_action(self, move: LegalMove) -> None:
         """Rules 4 and 8: the roller's color mark or penalty. Then the next roll, if the game goes on."""
-        roller = self._roller
+        roller = self.roller
         if move.color:
             self._mark(roller, move.color)
         elif move.penalty:
             self.sheets[roller] = self.sheets[roller].with_penalty()
         sheets, locked = tuple(self.sheets), self.locked
-        self.steps.append(
-            build(Step, (roller, self._dice, self._white_marks, move.color, move.penalty, sheets, locked))
-        )
+        self.steps.append(build(Step, (roller, self.dice, self._white_marks, move.color, move.penalty, sheets, locked)))
         if (locked or move.penalty) and is_over(locked, sheets[roller].penalties):
-            self.turns = []
+            self.asked = ()
         else:
-            self._roll((roller + 1) % len(sheets), sheets)
+            self._roll((roller + 1) % len(sheets))
 
-    def _roll(self, roller: int, sheets: tuple[Sheet, ...]) -> None:
+    def _roll(self, roller: int) -> None:
         dice = next(self._rolls, None)
         if dice is None:
+            self.asked = ()
             raise OutOfRolls(self.game)
-        self._roller: int = roller
-        self._dice: Dice = dice
-        number, locked = len(self.steps) + 1, self.locked
-        self.turns = turns = []
-        for seat, rows in enumerate(self._boxes):
-            moves = roller_moves(rows, dice, locked) if seat == roller else white_moves(rows, dice)
-            turns.append(
-                build(Turn, (number, seat, roller, dice, sheets, locked, moves, self.players[seat], False, None))
-            )
+        self.roller: int = roller
+        self.dice: Dice = dice
+        self.asked, self.white_done, self.white_mark = self._seats, False, None
 
 
 def name_of(strategy: Strategy) -> str:
@@ -217,9 +241,10 @@ def play_game(
     The dice depend on `seed` alone. Give `rolls` to script them instead.
     """
     table = Table([name_of(strategy) for strategy in strategies], seed, first, rolls)
-    while table.turns:
-        choices = []
-        for turn in table.turns:
-            choices.append(strategies[turn.seat](turn))
-        table.play(choices)
+    while table.asked:
+        moves = []
+        for seat in table.asked:
+            turn = table.turn(seat)
+            moves.append(turn.legal(strategies[seat](turn)))
+        table.carry_out(moves)
     return table.game

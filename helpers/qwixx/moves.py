@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from .sheet import COLORS, LAST_NUMBER, MARKS_TO_LOCK, Mark, Row, Sheet, is_over, numbers_left
+from .sheet import COLORS, LAST_NUMBER, MARKS_TO_LOCK, ROW_INDEX, Mark, Row, Sheet, is_over, numbers_left
 
 
 class Dice(NamedTuple):
@@ -114,12 +114,16 @@ def _box(color: str, number: int, skipped: int, marks_short: int) -> Box:
 
 
 @cache
-def row_boxes(color: str, row: Row) -> Boxes:
+def _boxes(color: str, numbers: Row, marks_short: int) -> Boxes:
     boxes = list(_LOCKED)
-    for skipped, number in enumerate(numbers_left(color, row)):
-        needed = MARKS_TO_LOCK if number == LAST_NUMBER[color] else 0
-        boxes[number] = _box(color, number, skipped, max(0, needed - len(row)))
+    for skipped, number in enumerate(numbers):
+        boxes[number] = _box(color, number, skipped, marks_short if number == LAST_NUMBER[color] else 0)
     return tuple(boxes)
+
+
+@cache
+def row_boxes(color: str, row: Row) -> Boxes:
+    return _boxes(color, numbers_left(color, row), max(0, MARKS_TO_LOCK - len(row)))
 
 
 def open_boxes(sheet: Sheet, locked: frozenset[str]) -> list[Boxes]:
@@ -165,3 +169,31 @@ def color_moves(rows: list[Boxes], dice: Dice, locked: frozenset[str], marked_wh
     """The roller's choices once the white action is over."""
     moves = [move for move in roller_moves(rows, dice, locked) if move.color and not move.white]
     return (*moves, PASS if marked_white else PENALTY)
+
+
+def find_move(
+    rows: list[Boxes], dice: Dice, locked: frozenset[str], white: Mark | None, color: Mark | None
+) -> LegalMove | None:
+    """The one of `roller_moves` that makes one or both of these marks, if any, found without listing the others."""
+    moves, box = _WITHOUT_WHITE, None
+    if white:
+        first = rows[ROW_INDEX[white.row]][white.number]
+        if not first or white.number != dice[0] + dice[1]:
+            return None
+        if color and first.locks and is_over(locked.union(first.locks)):
+            return None
+        moves = first.known_moves
+    if color:
+        index = ROW_INDEX[color.row]
+        box = rows[index][color.number]
+        if not box or color.number - dice[2 + index] not in dice[:2]:
+            return None
+    return moves[box]
+
+
+def legal_moves(
+    rows: list[Boxes], dice: Dice, locked: frozenset[str], is_roller: bool, white_done: bool, white_mark: object
+) -> tuple[LegalMove, ...]:
+    if white_done:
+        return color_moves(rows, dice, locked, marked_white=white_mark is not None)
+    return roller_moves(rows, dice, locked) if is_roller else white_moves(rows, dice)

@@ -8,23 +8,26 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
 from ...checks.strategy import BATCH, BATCH_SECONDS, fingerprint, fixed_positions
-from ...qwixx import Move, Strategy, Table, Turn, house
+from ...qwixx import IllegalMove, LegalMove, Mark, Move, Strategy, Table, Turn, house
 from ...qwixx.comparison import pairings, win_interval
 from ...qwixx.game import derive_seed
 from ..limits import Limits
-from .seat import pack, receive, send
+from .seat import MARKS, pack, pack_from, receive, send
 
 MEGABYTES = 512
 LOAD_SECONDS, REPLY_SECONDS = 20, 10
 GAMES_IN_STEP = 100
 OPPONENT_GAMES = 200
+FORGED = "illegal move: it answered with something that is not among turn.moves"
+Place = tuple[Table, int]  # a game, and a seat in it
 on_games: Callable[[int], object] | None = None  # told of finished games, for the progress bar
 
 
@@ -58,7 +61,7 @@ class Seat:
         start, reply = time.time(), b""
         self.limits.deadline = start + seconds
         with suppress(OSError):
-            send(self.process.stdin, marshal.dumps((kind, content)))
+            send(self.process.stdin, marshal.dumps((kind, content), 2))  # later versions hunt for repeats, slowly
             reply = receive(self.process.stdout)
         self.limits.deadline = None
         self.seconds_left -= time.time() - start
@@ -76,14 +79,30 @@ class Seat:
         self._ask("begin", seed, REPLY_SECONDS)
         self.seconds_left = REPLY_SECONDS + games * BATCH_SECONDS / BATCH
 
-    def choose(self, turns: Sequence[Turn]) -> list[Move]:
-        reply = self._ask("turns", list(map(pack, turns)), min(REPLY_SECONDS, self.seconds_left)) if turns else b""
+    def _marks(self, packed: list[tuple]) -> Iterator[tuple[Mark | None, Mark | None]]:
+        reply = self._ask("turns", packed, min(REPLY_SECONDS, self.seconds_left))
         if self.seconds_left < 0:
             raise Forfeit(self.name, "ran out of time")
+        if len(reply) != 2 * len(packed) or not MARKS.keys() >= set(reply):
+            raise Forfeit(self.name, FORGED)
+        marks = map(MARKS.__getitem__, reply)
+        return zip(marks, marks)
+
+    def choose(self, turns: Sequence[Turn]) -> list[Move]:
+        """Its moves in positions that are not part of a game."""
         try:
-            return [turn.moves[index] for turn, index in zip(turns, reply, strict=True)]
-        except (IndexError, ValueError):
-            raise Forfeit(self.name, "illegal move: it answered with something that is not among turn.moves") from None
+            return [turn.legal(Move(*marks)) for turn, marks in zip(turns, self._marks(list(map(pack, turns))))]
+        except IllegalMove:
+            raise Forfeit(self.name, FORGED) from None
+
+    def answer(self, places: Sequence[Place]) -> list[LegalMove]:
+        marks = self._marks(list(starmap(pack_from, places)))
+        moves = [
+            move for (table, seat), (white, color) in zip(places, marks) if (move := table.find(seat, white, color))
+        ]
+        if len(moves) < len(places):
+            raise Forfeit(self.name, FORGED)
+        return moves
 
     def __enter__(self) -> "Seat":
         return self
@@ -109,6 +128,10 @@ class HouseSeat:
     def choose(self, turns: Sequence[Turn]) -> list[Move]:
         return list(map(self.strategy, turns))
 
+    def answer(self, places: Sequence[Place]) -> list[LegalMove]:
+        turns = list(starmap(Table.turn, places))
+        return list(map(Turn.legal, turns, self.choose(turns)))
+
 
 def _play_in_step(one: Seat, other: Seat | HouseSeat, deals: list[tuple[int, int]]) -> list[Table]:
     """Each deal is a dice seed and the seat that `one` takes."""
@@ -119,15 +142,14 @@ def _play_in_step(one: Seat, other: Seat | HouseSeat, deals: list[tuple[int, int
     while playing:
         # A roller who is asked again answers before any game moves on. Otherwise the game with the same dice
         # and swapped seats would run a roll ahead, and show the future.
-        if again := [(table, seat) for table, seat in playing if table.turns[0].white_done]:
+        if again := [(table, seat) for table, seat in playing if table.white_done]:
             for table, seat in again:
-                table.play((one if table.turns[0].seat == seat else other).choose(table.turns))
+                table.carry_out((one if table.roller == seat else other).answer([(table, table.roller)]))
         else:
-            mine = one.choose([table.turns[seat] for table, seat in playing])
-            theirs = other.choose([table.turns[1 - seat] for table, seat in playing])
+            mine, theirs = one.answer(playing), other.answer([(table, 1 - seat) for table, seat in playing])
             for (table, seat), my_move, their_move in zip(playing, mine, theirs):
-                table.play((their_move, my_move) if seat else (my_move, their_move))
-        playing = [pair for pair in playing if pair[0].turns]
+                table.carry_out((their_move, my_move) if seat else (my_move, their_move))
+        playing = [place for place in playing if place[0].asked]
     return tables
 
 

@@ -1,9 +1,10 @@
 """The process in which one entry runs. It is told positions and answers with moves, and never learns the seed.
 
 A message is its length and then its bytes. The referee sends marshalled lists. A seat replies only with
-b"+" and a byte for each move's index, or b"-" and an error, so nothing from an entry is ever evaluated.
+b"+" and a byte for each half of each move, or b"-" and an error, so nothing from an entry is ever evaluated.
 """
 
+import gc
 import marshal
 import os
 import sys
@@ -13,12 +14,14 @@ import types
 from typing import IO, Any
 
 from ...checks.running import explain, make_repeatable, seed_global_generators
-from ...qwixx import Dice, IllegalMove, Sheet, Turn
-from ...qwixx.moves import color_moves, open_boxes, roller_moves, white_moves
-from ...qwixx.sheet import Mark, build
+from ...qwixx import Dice, IllegalMove, Sheet, Table, Turn
+from ...qwixx.moves import legal_moves, open_boxes
+from ...qwixx.sheet import ROWS, Mark, build
 from ...qwixx.turn import Player
 
 MOST_BYTES = 10_000_000  # in a message
+ROW_CODES = {color: 16 * index for index, color in enumerate(ROWS)}  # a mark's byte is this plus its number
+MARKS = {0: None} | {code + number: Mark(color, number) for color, code in ROW_CODES.items() for number in ROWS[color]}
 
 
 def send(stream: IO[bytes], message: bytes) -> None:
@@ -35,28 +38,24 @@ def receive(stream: IO[bytes]) -> bytes:
 def pack(turn: Turn) -> tuple:
     """A turn in plain tuples, without its moves: working them out again is quicker than sending them."""
     number, seat, roller, dice, sheets, locked, _, player, white_done, mark = turn
-    white = (mark.row, mark.number) if mark else None
-    return number, seat, roller, dice[:], sheets[0][:], sheets[1][:], locked, player.seed, white_done, white
+    white = mark and ROW_CODES[mark.row] + mark.number
+    return number, seat, roller, dice[:], sheets[0][:], sheets[1][:], (*locked,), player.seed, white_done, white
+
+
+def pack_from(table: Table, seat: int) -> tuple:
+    """The same as `pack(table.turn(seat))`, without listing the moves."""
+    if table.white_done:
+        return pack(table.turn(seat))
+    (first, second), number, seed = table.sheets, len(table.steps) + 1, table.players[seat].seed
+    return number, seat, table.roller, table.dice[:], first[:], second[:], (*table.locked,), seed, False, None
 
 
 def unpack(packed: tuple, players: dict[int, Player]) -> Turn:
     number, seat, roller, dice, first, second, locked, seed, white_done, white = packed
-    dice, sheets = build(Dice, dice), (build(Sheet, first), build(Sheet, second))
-    boxes = open_boxes(sheets[seat], locked)
-    if white_done:
-        moves = color_moves(boxes, dice, locked, marked_white=white is not None)
-    else:
-        moves = roller_moves(boxes, dice, locked) if seat == roller else white_moves(boxes, dice)
+    dice, sheets, locked = build(Dice, dice), (build(Sheet, first), build(Sheet, second)), frozenset(locked)
+    moves = legal_moves(open_boxes(sheets[seat], locked), dice, locked, seat == roller, white_done, white)
     player = players.get(seed) or players.setdefault(seed, Player("strategy", seed))
-    return build(Turn, (number, seat, roller, dice, sheets, locked, moves, player, white_done, white and Mark(*white)))
-
-
-def _index(turn: Turn, move: object) -> int:
-    move = turn.legal(move)
-    index = 0
-    while turn.moves[index] is not move:  # tuple.index would compare them, which is far slower
-        index += 1
-    return index
+    return build(Turn, (number, seat, roller, dice, sheets, locked, moves, player, white_done, white and MARKS[white]))
 
 
 def _leave_with_parent(parent: int) -> None:
@@ -66,12 +65,19 @@ def _leave_with_parent(parent: int) -> None:
     os._exit(1)
 
 
+def collect_less_often() -> None:
+    """Games in step keep many tuples alive and make no cycles. Searching them takes an eighth of the time."""
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
 def serve() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for descriptor in 0, 1:  # so that print and input cannot touch the messages
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     threading.Thread(target=_leave_with_parent, args=[os.getppid()], daemon=True).start()
     make_repeatable()
+    collect_less_often()
     sys.modules["entry"] = entry = types.ModuleType("entry")
     players: dict[int, Player] = {}
     strategy: Any = None
@@ -89,7 +95,9 @@ def serve() -> None:
             else:
                 for packed in content:
                     turn = unpack(packed, players)
-                    choices.append(_index(turn, strategy(turn)))
+                    move = turn.legal(strategy(turn))
+                    for mark in move.white, move.color:
+                        choices.append(ROW_CODES[mark.row] + mark.number if mark else 0)
         except IllegalMove as error:
             choices = bytearray(
                 f"-illegal move on roll {error.turn.number}: {error.turn.why_not(error.move)}".encode(

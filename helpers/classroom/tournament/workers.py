@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from ..files import Problem, digest, load_state, package_digest, save_state
 from . import referee
+from .seat import collect_less_often
 
 
 class Task(NamedTuple):
@@ -32,6 +33,7 @@ def _start_worker(played: Any) -> None:
             os._exit(1)
 
     referee.on_games = count
+    collect_less_often()
     threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
