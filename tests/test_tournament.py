@@ -139,7 +139,7 @@ def test_a_seat_sees_the_same_turn_as_the_referee():
     ids=["a mark that the dice do not make", "a box that is lost", "too few moves", "no move at all"],
 )
 def test_the_referee_does_not_rely_on_a_seats_own_checks(patch):
-    code = f"import __main__ as seat\nfrom helpers import qwixx\n{patch}\n"
+    code = f"from helpers.classroom.tournament import seat\nfrom helpers import qwixx\n{patch}\n"
     entry = Entry("cheat", code + "def strategy(turn): return qwixx.Move(color=qwixx.Mark('red', 12))")
     with Seat(entry) as cheat, pytest.raises(Forfeit, match="not among turn.moves"):
         referee.duel(cheat, HouseSeat("tidy", house.tidy), 2, 0)

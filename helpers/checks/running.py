@@ -149,7 +149,7 @@ def attempt(action: Callable[[], Any], seconds: float, forbid: tuple[str, ...] =
             return Attempt(None, error, printed.getvalue())
 
 
-def explain(error: BaseException) -> str:
+def explain(error: BaseException, module: str = "__main__") -> str:
     """An error in a line or two, with the last line of the student's own code that was running."""
     if isinstance(error, Borrowed):
         return f"It calls the package's own {error}. That earns no marks: write your own version."
@@ -160,7 +160,7 @@ def explain(error: BaseException) -> str:
     own = [
         (frame, line)
         for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__") == "__main__"
+        if frame.f_globals.get("__name__") == module
     ]
     if own and not isinstance(error, TooSlow) and (last := traceback.StackSummary.extract(own[-1:])[0]).line:
         words += f"\nin {last.name}: {last.line}"

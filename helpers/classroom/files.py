@@ -78,10 +78,15 @@ def save_state(path: Path, state: dict[str, Any]) -> None:
     write(path, json.dumps({**state, "format": FORMAT}, indent=1))
 
 
+def is_edited(path: Path, written: str | None, content: bytes) -> bool:
+    """Would writing `content` lose somebody's work? `written` is the digest of what we last put there."""
+    return path.exists() and digest(path.read_bytes()) not in (written, digest(content))
+
+
 def write_keeping_edits(path: Path, content: str, state: dict[str, Any]) -> None:
     """Write a table. If the one that is there is not as we left it, set it aside first."""
     data, written = content.encode("utf-8", "replace"), state.setdefault("written", {})
-    if path.exists() and digest(path.read_bytes()) not in (written.get(path.name), digest(data)):
+    if is_edited(path, written.get(path.name), data):
         kept = next(p for n in count(1) if not (p := path.with_stem(f"{path.stem}.edited-{n}")).exists())
         path.rename(kept)
         print(f"{path.name} had been edited. That version is kept as {kept.name}.")

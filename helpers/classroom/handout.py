@@ -6,7 +6,7 @@ import re
 from importlib import metadata
 from pathlib import Path
 
-from .files import PACKAGE, TEMPLATES, Problem, digest, load_state, package_files, save_state, write
+from .files import PACKAGE, TEMPLATES, Problem, digest, is_edited, load_state, package_files, save_state, write
 
 COURSE = PACKAGE / "course" if (PACKAGE / "course").is_dir() else PACKAGE.parent / "course"  # a wheel, or a checkout
 STOCK = COURSE / "instructor" / "source"
@@ -96,7 +96,7 @@ def copy_course(folder: Path, through: str | None, solutions: bool, source: Path
     try:
         for name, content in sorted(files.items()):
             path, content = folder / name, _without_dead_links(name, content, present)
-            if path.exists() and digest(path.read_bytes()) not in (written.get(name), digest(content)):
+            if is_edited(path, written.get(name), content):
                 kept.append(name)
             else:
                 write(path, content)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from tqdm import tqdm
 
 from .game import Game, Seed, as_number, derive_seed, name_of, play_game
 from .turn import Strategy
@@ -81,8 +82,6 @@ def compare(
 
     The first `keep_lost` games that `strategy` loses are kept for replay. A long run shows a progress bar.
     """
-    from tqdm import tqdm  # slow to import, and a tournament starts hundreds of processes that do without it
-
     names = name_of(strategy), name_of(opponent)
     scores, lost = [], list[Game]()
     played = paired_games(strategy, opponent, games, seed)

@@ -4,13 +4,12 @@ The games of a pairing advance in step, so one message carries a turn from each 
 """
 
 import marshal
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
+from functools import cache
 from itertools import starmap
 from pathlib import Path
 from typing import Any
@@ -19,7 +18,8 @@ from ...checks.strategy import BATCH, BATCH_SECONDS, fingerprint, fixed_position
 from ...qwixx import IllegalMove, LegalMove, Mark, Move, Strategy, Table, Turn, house
 from ...qwixx.comparison import pairings, win_interval
 from ...qwixx.game import derive_seed
-from ..limits import Limits
+from ..limits import MARKER, Limits
+from .launcher import launch
 from .seat import MARKS, pack, pack_from, receive, send
 
 MEGABYTES = 512
@@ -49,11 +49,7 @@ class Seat:
         self.entry, self.name, self.loaded = entry, entry.name, False
         self.scratch = tempfile.TemporaryDirectory(prefix="simgames-", ignore_cleanup_errors=True)
         self.limits = Limits(Path(self.scratch.name), MEGABYTES)
-        self.process: Any = subprocess.Popen(
-            [sys.executable, "-m", f"{__package__}.seat"],
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
-            cwd=self.scratch.name, env=self.limits.environment, start_new_session=True,
-        )  # fmt: skip
+        self.process = launch(self.scratch.name, self.limits.environment, MARKER)
         self.limits.watch(self.process.pid)
         self.seconds_left = 0.0
 
@@ -191,24 +187,26 @@ def qualify(entry: Entry, games: int, seed: int) -> dict[str, Any]:
 def play_block(hosts: Sequence[Entry], visitors: Sequence[Entry], games: int, seed: int) -> dict[str, Any]:
     """Every host against every visitor or, if there are none, against the other hosts.
 
-    Starting a process costs more than a pairing, so the hosts stay seated while the visitors come and go.
+    Starting a process can cost more than a pairing, so the hosts stay seated while the visitors come and go.
     """
     duels, failed = [], dict[str, str]()
     with ExitStack() as stack:
-        seated: dict[str, Seat] = {}
-        for index, entry in enumerate(visitors or hosts):
-            with ExitStack() as visit:
-                guest = (visit if visitors else stack).enter_context(Seat(entry))
-                for host in hosts if visitors else hosts[:index]:
-                    if host.name not in failed and entry.name not in failed:
-                        if host.name not in seated:
-                            seated[host.name] = stack.enter_context(Seat(host))
-                        try:
-                            duels.append(duel(seated[host.name], guest, games, seed))
-                        except Forfeit as forfeit:
-                            failed.update([forfeit.args])
-                if not visitors:
-                    seated[entry.name] = guest
+        seat_of = cache(lambda host: stack.enter_context(Seat(host)))
+
+        def meet(guest: Seat, rivals: Sequence[Entry]) -> None:
+            for host in rivals:
+                if host.name not in failed and guest.name not in failed:
+                    try:
+                        duels.append(duel(seat_of(host), guest, games, seed))
+                    except Forfeit as forfeit:
+                        failed.update([forfeit.args])
+
+        for visitor in visitors:
+            with Seat(visitor) as guest:
+                meet(guest, hosts)
+        if not visitors:
+            for index, host in enumerate(hosts):
+                meet(seat_of(host), hosts[:index])
     return {"failed": failed, "duels": duels}
 
 

@@ -31,6 +31,19 @@ def _blocks(entries: Sequence[Entry], games: int, seed: int) -> list[Task]:
     return sorted((task for task in tasks if task.games), key=lambda task: -task.games)
 
 
+def _heats(entries: Sequence[Entry], games: int, seed: int) -> list[Task]:
+    """Each entry against the house ladder, which also finds most of those that fail."""
+    return [Task(referee.qualify, (entry, games, seed), games * len(house.LADDER)) for entry in entries]
+
+
+def _failures(entries: Sequence[Entry], found: Sequence[dict[str, Any]]) -> dict[str, str]:
+    """The first cause for which each failed entry is out."""
+    failed = {entry.name: entry.problem for entry in entries if entry.problem}
+    for result in found:
+        failed = result["failed"] | failed
+    return failed
+
+
 def run_tournament(
     entries: list[Entry],
     out: Path,
@@ -46,25 +59,17 @@ def run_tournament(
         )
     if not 2 <= len(entries) <= MOST_ENTRIES:
         raise Problem(f"A tournament takes 2 to {MOST_ENTRIES:,} entries, and there are {len(entries)}.")
-    shown, state = (
-        standings.make_aliases([entry.name for entry in entries], aliases, seed),
-        load_state(out / "tournament.json"),
-    )
-    failed = {entry.name: entry.problem for entry in entries if entry.problem}
+    shown = standings.make_aliases([entry.name for entry in entries], aliases, seed)
+    state = load_state(out / "tournament.json")
     against_house = min(games, 2 * max(1, LADDER_GAMES // (2 * len(entries))))
     played = multiprocessing.get_context("spawn").Value("q", 0)
-    found: list[dict[str, Any]] = []
     with start_workers(jobs, scheduler, played) as workers:
-        for label in "Against the house", "Round robin":
-            left = [entry for entry in entries if entry.name not in failed]
-            heats = [
-                Task(referee.qualify, (entry, against_house, seed), against_house * len(house.LADDER)) for entry in left
-            ]
-            found += complete(
-                _blocks(left, games, seed) if label == "Round robin" else heats, label, workers, played, out / "cache"
-            )
-            for result in found:
-                failed = result["failed"] | failed
+        loaded = [entry for entry in entries if not entry.problem]
+        found = complete(_heats(loaded, against_house, seed), "Against the house", workers, played, out / "cache")
+        failed = _failures(entries, found)
+        left = [entry for entry in entries if entry.name not in failed]
+        found += complete(_blocks(left, games, seed), "Round robin", workers, played, out / "cache")
+    failed = _failures(entries, found)
 
     finishers = {entry.name: entry for entry in entries if entry.name not in failed}
     duels, ladder = ([duel for result in found for duel in result.get(kind, [])] for kind in ("duels", "ladder"))

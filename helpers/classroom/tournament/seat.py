@@ -5,13 +5,18 @@ b"+" and a byte for each half of each move, or b"-" and an error, so nothing fro
 """
 
 import gc
+import io
+import linecache
 import marshal
 import os
 import sys
 import threading
 import time
 import types
+from contextlib import suppress
 from typing import IO, Any
+
+import psutil
 
 from ...checks.running import explain, make_repeatable, seed_global_generators
 from ...qwixx import Dice, IllegalMove, Sheet, Table, Turn
@@ -58,10 +63,12 @@ def unpack(packed: tuple, players: dict[int, Player]) -> Turn:
     return build(Turn, (number, seat, roller, dice, sheets, locked, moves, player, white_done, white and MARKS[white]))
 
 
-def _leave_with_parent(parent: int) -> None:
+def _leave_with(referee: int) -> None:
     """An entry in an endless loop would not notice that the referee has gone."""
-    while os.getppid() == parent:
-        time.sleep(1)
+    with suppress(psutil.Error):
+        process = psutil.Process(referee)
+        while process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(2)
     os._exit(1)
 
 
@@ -71,11 +78,12 @@ def collect_less_often() -> None:
     gc.set_threshold(50_000)
 
 
-def serve() -> None:
+def serve(referee: int | None = None) -> None:
+    """Answer the messages on standard input, for as long as the process `referee` lives."""
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for descriptor in 0, 1:  # so that print and input cannot touch the messages
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
-    threading.Thread(target=_leave_with_parent, args=[os.getppid()], daemon=True).start()
+    threading.Thread(target=_leave_with, args=[referee or os.getppid()], daemon=True).start()
     make_repeatable()
     collect_less_often()
     sys.modules["entry"] = entry = types.ModuleType("entry")
@@ -86,6 +94,7 @@ def serve() -> None:
         choices = bytearray(b"+")
         try:
             if kind == "load":
+                linecache.cache["entry"] = len(content), None, io.StringIO(content, None).readlines(), "entry"
                 exec(compile(content, "entry", "exec"), vars(entry))
                 if not callable(strategy := vars(entry).get("strategy")):
                     raise NameError("it defines no function called strategy")
@@ -105,9 +114,5 @@ def serve() -> None:
                 )
             )
         except BaseException as error:
-            choices = bytearray(f"-raised {explain(error)}".encode("utf-8", "replace"))
+            choices = bytearray(f"-raised {explain(error, 'entry')}".encode("utf-8", "replace"))
         send(replies, bytes(choices))
-
-
-if __name__ == "__main__":
-    serve()

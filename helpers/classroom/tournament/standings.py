@@ -18,41 +18,13 @@ from ..files import Problem, csv_text, decode, render
 from .referee import shares
 
 ADJECTIVES = [
-    "Amber",
-    "Brave",
-    "Calm",
-    "Deft",
-    "Eager",
-    "Fleet",
-    "Grand",
-    "Hardy",
-    "Ivory",
-    "Jolly",
-    "Keen",
-    "Lucky",
-    "Merry",
-    "Noble",
-    "Plucky",
-    "Quick",
-]
+    "Amber", "Brave", "Calm", "Deft", "Eager", "Fleet", "Grand", "Hardy",
+    "Ivory", "Jolly", "Keen", "Lucky", "Merry", "Noble", "Plucky", "Quick",
+]  # fmt: skip
 ANIMALS = [
-    "Badger",
-    "Crane",
-    "Dingo",
-    "Egret",
-    "Ferret",
-    "Gecko",
-    "Heron",
-    "Ibis",
-    "Jackal",
-    "Koala",
-    "Lemur",
-    "Marten",
-    "Newt",
-    "Otter",
-    "Puffin",
-    "Quail",
-]
+    "Badger", "Crane", "Dingo", "Egret", "Ferret", "Gecko", "Heron", "Ibis",
+    "Jackal", "Koala", "Lemur", "Marten", "Newt", "Otter", "Puffin", "Quail",
+]  # fmt: skip
 
 
 @dataclass

@@ -1,0 +1,134 @@
+"""Start the process of a seat.
+
+A new interpreter takes about as long to import NumPy and learn the common moves as a seat takes to play 500 games.
+So on Linux each referee starts one template process, which does that once, and a seat is a fork of it. The template
+never runs an entry and is never told a seed. Windows cannot fork, and on macOS it is unsafe once NumPy is loaded.
+"""
+
+import atexit
+import ctypes
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from contextlib import suppress
+from typing import IO, Any, NamedTuple
+
+import psutil
+
+from ...qwixx import house, play_game
+from . import seat
+
+FORK = sys.platform == "linux"
+WARM_UP_GAMES = 1000
+_lock = threading.Lock()
+
+
+class Forked(NamedTuple):
+    """As much of a `subprocess.Popen` as the referee uses."""
+
+    pid: int
+    stdin: IO[bytes]
+    stdout: IO[bytes]
+
+    def wait(self) -> None:
+        with suppress(psutil.Error):
+            psutil.Process(self.pid).wait(timeout=1)
+
+
+class Template:
+    """The referee's end of the template process, which leaves when this end is closed."""
+
+    current: "Template | None" = None
+
+    def __init__(self, environment: dict[str, str], marker: str) -> None:
+        self.channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", __name__, marker],
+                stdin=theirs.fileno(), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
+                env=environment | {marker: "0" * len(environment[marker])}, start_new_session=True,
+            )  # fmt: skip
+        atexit.register(self.close)
+
+    def fork(self, folder: str, environment: dict[str, str]) -> Forked:
+        (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
+        requests, replies = os.fdopen(our_out, "wb"), os.fdopen(our_in, "rb")
+        try:
+            socket.send_fds(self.channel, [json.dumps([folder, environment]).encode()], [their_in, their_out])
+            return Forked(int(self.channel.recv(32)), requests, replies)
+        except BaseException:
+            requests.close()
+            replies.close()
+            raise
+        finally:
+            os.close(their_in)
+            os.close(their_out)
+
+    def close(self) -> None:
+        self.channel.close()
+        self.process.kill()
+        self.process.wait()
+
+
+def launch(folder: str, environment: dict[str, str], marker: str) -> Any:
+    """A new seat, with `pid`, `stdin`, `stdout` and `wait`. The variable `marker` tells its descendants from others."""
+    if FORK:
+        with _lock:
+            Template.current = Template.current or Template(environment, marker)
+            try:
+                return Template.current.fork(folder, environment)
+            except (OSError, ValueError):  # the template has died, so the next seat makes another
+                Template.current.close()
+                Template.current = None
+    return subprocess.Popen(
+        [sys.executable, "-c", f"from {seat.__name__} import serve; serve({os.getpid()})"],
+        stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+        cwd=folder, env=environment, start_new_session=True,
+    )  # fmt: skip
+
+
+def _settle(folder: str, environment: dict[str, str], marker: str, pipes: list[int]) -> None:
+    """Make a fork look like a process that was started in `folder` with `environment`."""
+    os.setsid()
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    for standard, pipe in enumerate(pipes):
+        os.dup2(pipe, standard)
+        os.close(pipe)
+    os.chdir(folder)
+    sys.path.insert(0, folder)
+    # Other processes see only the environment's original bytes, so the marker has to be changed in place.
+    getenv = ctypes.CDLL(None).getenv
+    getenv.restype = ctypes.c_void_p
+    ctypes.memmove(getenv(marker.encode()), environment[marker].encode(), len(os.environ[marker]))
+    os.environ.clear()
+    os.environ.update(environment)
+    tempfile.tempdir = None
+
+
+def _run_template(marker: str) -> None:
+    referee, channel = os.getppid(), socket.socket(fileno=0)
+    for seed in range(WARM_UP_GAMES):
+        play_game([house.thrifty, house.thrifty], seed)
+    seat.seed_global_generators()  # which loads numpy.random
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that finished seats need no collecting
+    while True:
+        request, pipes, _, _ = socket.recv_fds(channel, seat.MOST_BYTES, 2)
+        if not request:
+            return
+        if not (pid := os.fork()):
+            channel.detach()
+            folder, environment = json.loads(request)
+            _settle(folder, environment, marker, pipes)
+            return seat.serve(referee)
+        for pipe in pipes:
+            os.close(pipe)
+        channel.send(b"%d" % pid)
+
+
+if __name__ == "__main__":
+    _run_template(sys.argv[1])
