@@ -117,12 +117,31 @@ def test_calling_the_house_earns_nothing(answer):
     assert result.share == 0 and "package's own" in result.details
 
 
-def test_report_warns_of_state_in_globals(monkeypatch, capsys):
+@pytest.fixture
+def short_report(monkeypatch):
     monkeypatch.setattr(qwixx.house, "LADDER", {name: qwixx.house.LADDER[name] for name in ("default", "thrifty")})
     monkeypatch.setattr(strategy, "REPORT_GAMES", {"default": 20, "thrifty": 20})
-    names = {}
-    exec("seen = []\ndef strategy(turn):\n seen.append(1)\n return turn.moves[0]", names)
+
+
+def test_check_and_report_warn_of_state_in_globals_and_hide_prints(short_report, capsys):
+    answer, names = "seen = []\ndef strategy(turn):\n seen.append(1)\n print('chatter')\n return turn.moves[0]", {}
+    checked = run(answer, GRADE).details
+    capsys.readouterr()
+    exec(answer, names)
     replay = checks.strategy_report(names["strategy"])
     out = capsys.readouterr().out
-    assert all(words in out for words in ("changes seen", "turn.memory", "Likely grade", "penalties per game"))
+    for said in checked, out:
+        assert all(words in said for words in ("changes seen", "turn.memory", "prints is hidden"))
+        assert "chatter" not in said
+    assert all(words in out for words in ("Likely grade", "penalties per game", "while behind"))
     assert "A game of Qwixx" in replay.picture.value
+
+
+def test_a_pass_gets_a_tick_and_a_change_after_the_check_a_warning(short_report, capsys):
+    answer = "def strategy(turn): return max(turn.moves, key=lambda m: K * len(m.marks) - m.skipped - 3 * m.penalty)"
+    names = {"K": 3}
+    assert run(f"K = 3\n{answer}", GRADE).verdict.endswith(", a pass") and "✓" in capsys.readouterr().out
+    exec(answer, names)
+    for names["K"], warned in (3, False), (1, True):
+        checks.strategy_report(names["strategy"])
+        assert ("cells above the check" in capsys.readouterr().out) == warned

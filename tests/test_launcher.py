@@ -16,6 +16,10 @@ PASSES = "\ndef strategy(turn): return turn.moves[-1]"
 DICEY = """import random
 import numpy as np
 taste = random.random() + np.random.default_rng().random() + hash("salt") % 7 / 7
+random.seed()
+np.random.seed()
+own = [random.Random(), np.random.RandomState(), np.random.Generator(np.random.PCG64())]
+taste += sum(generator.random() for generator in own) / 3
 def strategy(turn):
     return max(turn.moves, key=lambda m: taste * len(m.marks) - m.skipped + random.random() + np.random.random())"""
 forks = pytest.mark.skipif(not launcher.FORK, reason="only Linux forks")

@@ -37,6 +37,14 @@ def load(*sources):
         ["def make(w): return lambda turn: w", "strategy = make(1)", "strategy = make(7)"],
         ["class Mine:\n  w = 7\n  def __call__(self, turn): return self.w", "strategy = Mine()"],
         ["from math import *", "W = 1", "W = [floor(W + n) for n in [6]][0]", USES_W],
+        ["W = 0", "%%time\nW = 7", USES_W],
+        ["W = 7", f"%%time\n{USES_W}"],
+        ["W = 0\nif True:\n  %time W = 7", USES_W],
+        ["W = %time max(3, 7)", USES_W],
+        ["%%capture out\n%time W = 7\nprint(1 / 0)", USES_W],
+        ["W = 7\n%prun -s time print(W)", "%%timeit\nW = 0", USES_W],
+        ["def helper() return 1", "def helper(): return 7", "def strategy(turn): return helper()"],
+        ["def max() return 1", "def strategy(turn): return max(3, 7)"],
     ],
     ids=lambda sources: sources[-2][:30],
 )
@@ -47,6 +55,11 @@ def test_only_what_is_needed_runs(sources):
 def test_a_syntax_error_in_the_strategy_is_named():
     with pytest.raises(Problem, match="SyntaxError in the cell that defines strategy"):
         load("def strategy(turn) return 1")
+
+
+def test_a_syntax_error_in_a_helper_is_named():
+    with pytest.raises(SyntaxError, match="the cell that defines value cannot be run: expected ':'"):
+        load("def value(move) return 1", "def strategy(turn): return value(turn)")
 
 
 def test_notebooks_can_be_sliced_side_by_side():

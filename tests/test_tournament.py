@@ -154,18 +154,40 @@ def test_who_cannot_be_told_apart():
     assert [line.close for line in standings.Results("abc", duels, []).standings()] == ["2", "1", ""]
 
 
-def test_grading_plays_last_years_entries_and_notes_twins(tmp_path):
+def test_a_run_of_places_goes_on_over_a_tie():
+    assert standings._ranges([1, 2, 2, 4, 7], everyones=[1, 2, 2, 4, 5, 5, 7]) == "1 to 4, 7"
+
+
+def test_aliases_match_loosely_and_say_what_is_amiss(tmp_path, capsys):
+    path = save(tmp_path / "aliases.csv", "Name,Alias\nZoë Ng,Ace\nnobody,X\nbo,Ace")
+    assert standings.make_aliases(["zoe_ng", "Bo", "b.o."], path, 0).items() > {("zoe_ng", "Ace"), ("Bo", "Ace")}
+    out = capsys.readouterr().out
+    assert "no one entrant: nobody\n" in out and "several entrants: Ace" in out
+
+
+def test_a_guess_about_a_notebook_is_noted(tmp_path):
+    save(tmp_path / "in/twice.ipynb", add(solved(STAGE), "strategy", PRICED.format(1)))
+    save(tmp_path / "in/once.py", PRICED.format(2))
+    rows = tournament(tmp_path / "in", tmp_path / "out")
+    assert "defined 2 times" in rows["twice"]["note"] and rows["twice"]["status"] == "ok" and not rows["once"]["note"]
+
+
+def test_grading_plays_last_years_entries_and_notes_twins(tmp_path, capsys):
     source = exercise(STAGE).source.copy()
     source.cells = [cell.copy() for cell in source.cells]
     for cell in source.cells:
         cell["source"] = cell.source.replace("checks.strategy.GRADING_GAMES", "40")
     save(tmp_path / f"source/{STAGE}/{STAGE}.ipynb", source)
     save(tmp_path / "old/veteran.py", PRICED.format(1))
+    save(tmp_path / "old/rusty.py", BAD["raises.py"][0])
+    save(tmp_path / "in/c.py", BAD["raises.py"][0])
     save(tmp_path / "in/a.py", PRICED.format(2))
     save(tmp_path / "in/b.ipynb", solved(STAGE, strategy=PRICED.format(2)))
     options = "--opponents", tmp_path / "old", "--source", tmp_path / "source"
     simgames("grade", STAGE, tmp_path / "in", "--out", tmp_path / "out", *options)
-    a, b = read_csv(tmp_path / "out/grades.csv").values()
+    a, b, c = read_csv(tmp_path / "out/grades.csv").values()
+    assert "rusty is left out: raised ZeroDivisionError" in capsys.readouterr().out and c["score"] == "0"
+    assert "earns nothing: ZeroDivisionError" in (tmp_path / "out/summary.html").read_text("utf-8")
     assert a["score"] == b["score"] and float(a["score"]) > 70 and a["status"] == b["status"] == "ok"
     assert "veteran: you win" in (tmp_path / "out/feedback/a.html").read_text("utf-8")
     assert "chooses just as b" in (tmp_path / "out/summary.html").read_text("utf-8")

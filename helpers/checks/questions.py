@@ -58,6 +58,7 @@ class Question:
         self.to_do = False
         self.fatal = ""  # a reason for no marks at all
         self.awarded: tuple[float, str, str] | None = None
+        self.is_pass = False  # it earns a tick, though perhaps not all the points
         self.facts: dict[str, Any] = {}
         self._stand_ins: dict[str, Any] = {}
         self._timeouts = 0
@@ -219,7 +220,7 @@ def question(name: str, points: float, forbid: str = "") -> Callable[[Callable[[
             cases.__code__, {**TOOLS, "checks": sys.modules[__package__], "__name__": "check", "__builtins__": builtins}
         )(q)
         results[name] = result = q.result(points)
-        mark = "✓" if result.share == 1 else "…" if q.to_do else "✗"
+        mark = "✓" if result.share == 1 or q.is_pass else "…" if q.to_do else "✗"
         print(f"{mark} {name} ({points:g} points): {result.verdict}\n{indent(result.details, '  ')}".rstrip())
 
     return check

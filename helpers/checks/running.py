@@ -85,9 +85,16 @@ def seed_global_generators(seed: int = 0) -> None:
 
 
 def make_repeatable() -> None:
-    """For a process that runs one submission: even `default_rng()` without a seed repeats from run to run."""
-    seeded = np.random.default_rng
+    """For a process that runs one submission: even a generator that is given no seed repeats from run to run."""
+    seeded, seed_python, entropy = np.random.default_rng, random.Random.seed, random.Random(0).getrandbits
+
+    def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
+        seed_python(self, entropy(128) if a is None else a, version)
+
     np.random.default_rng = lambda seed=None: seeded(np.random.randint(2**31) if seed is None else seed)
+    vars(np.random.bit_generator)["randbits"] = entropy  # where NumPy's other generators get a seed
+    random.Random.seed = seed  # type: ignore[method-assign]
+    random.seed = random.seed.__self__.seed  # type: ignore[attr-defined]
     seed_global_generators()
 
 

@@ -11,13 +11,14 @@ from .. import qwixx
 from ..qwixx import Game, Move, Strategy, Turn, house
 from ..qwixx.game import derive_seed, name_of
 from ..qwixx.turn import Player
-from .questions import Question
+from .questions import Question, results
 from .running import TooSlow, attempt, explain, forbidding
 
 PASS_RATE, PASS_SHARE = 0.75, 0.7  # against the default strategy
 FULL_RATE = 0.54  # against thrifty
 GRADING_GAMES = 4000  # against each of the two; docs/performance.md shows why that is enough
 BATCH, BATCH_SECONDS = 200, 20  # so a strategy may take a tenth of a second a game
+PRINTS_HIDDEN = "What your strategy prints is hidden here. To see it, call it yourself on a single turn."
 HOUSE = ("helpers.qwixx.house", "helpers.qwixx.network")
 REPORT_GAMES = {"default": 400, "thrifty": 1400}  # the grade rests on these two, and 200 will do for the others
 
@@ -73,7 +74,8 @@ def policed(strategy: Strategy) -> Strategy:
 
 def grade_strategy(q: Question, seed: int, games: int = GRADING_GAMES) -> None:
     """Award the question's marks from games on the dice of `seed`."""
-    results = []
+    outcomes, printed = [], False
+    state = q.run(f"state({q.name})", {"state": _kept_state}, BATCH_SECONDS).value
     for rival in house.default, house.thrifty:
         scores = []
         for start in range(0, games, BATCH):
@@ -85,10 +87,15 @@ def grade_strategy(q: Question, seed: int, games: int = GRADING_GAMES) -> None:
                 q.fatal = q.fatal or (slow if isinstance(done.error, TooSlow) else explain(done.error))
                 return
             scores.append(done.value.scores)
-        results.append(qwixx.Comparison((q.name, name_of(rival)), np.concatenate(scores), lost=[]))
-    share = grade_share(*(result.win_rate for result in results))
+            printed |= bool(done.printed)
+        outcomes.append(qwixx.Comparison((q.name, name_of(rival)), np.concatenate(scores), lost=[]))
+    share = grade_share(*(outcome.win_rate for outcome in outcomes))
+    q.is_pass = outcomes[0].win_rate >= PASS_RATE
     verdict = "earns" if games >= GRADING_GAMES else "on these few games, would earn roughly"
-    q.award(share, f"{verdict} {int(100 * share)}% of the marks", "\n".join(map(repr, results)))
+    standing = "" if share == 1 else ", a pass" if q.is_pass else ", not yet a pass"
+    warning = q.run(f"warn({q.name})", {"warn": partial(_state_warning, before=state or {})}, BATCH_SECONDS).value
+    details = [*map(repr, outcomes), warning, PRINTS_HIDDEN * printed]
+    q.award(share, f"{verdict} {int(100 * share)}% of the marks{standing}", "\n".join(filter(None, details)))
     q.facts["fingerprint"] = q.run(f"choices({q.name})", {"choices": fingerprint_of}, BATCH_SECONDS).value
 
 
@@ -120,10 +127,32 @@ def _kept_state(strategy: Strategy) -> dict[str, str]:
     }
 
 
-def _habits(games: list[Game]) -> str:
+def _state_warning(strategy: Strategy, before: dict[str, str]) -> str:
+    changed = [name for name, value in _kept_state(strategy).items() if before.get(name) != value]
+    return bool(changed) * (
+        f"Warning: your strategy changes {', '.join(changed)} as it plays.\n"
+        "The tournament plays many games at once, so they would share it.\n"
+        "Keep what you want to remember about a game in turn.memory."
+    )
+
+
+def _edit_warning(strategy: Strategy) -> str:
+    """Grading takes the strategy as it is at its check, so a change further down the notebook would be lost."""
+    checked = results["strategy"].facts.get("fingerprint") if "strategy" in results else None
+    now, again = (attempt(partial(fingerprint_of, strategy), BATCH_SECONDS).value for _ in range(2))
+    if not checked or now == checked or now != again:  # the last is a strategy with a generator of its own
+        return ""
+    return (
+        "Warning: this strategy does not play as `strategy` did when its check last ran.\n"
+        "Grading goes by the cells above the check. Make your changes there, and run the check again."
+    )
+
+
+def _habits(games: list[Game], losses: int) -> str:
     """Where the games were lost. The strategy is in the seat with the lower score."""
     seats = [(game, game.scores.index(min(game.scores))) for game in games]
-    lines = [f"{f'In {len(games)} losses to thrifty':32}{'you':>7}{'thrifty':>9}"]
+    some = f"{len(games)} of " * (len(games) < losses)
+    lines = [f"{f'In {some}{losses} losses to thrifty':34}{'you':>5}{'thrifty':>9}"]
     for label, measure in (
         ("penalties", lambda s: s.penalties),
         ("boxes skipped", lambda s: s.skipped),
@@ -171,15 +200,16 @@ def strategy_report(strategy: Strategy, seed: int = 0, opponents: Iterable[Strat
     default, thrifty = found[house.default], found[house.thrifty]
     worst, best = (grade_share(*rates) for rates in zip(default.interval, thrifty.interval))
     likely = grade_share(default.win_rate, thrifty.win_rate)
-    print(f"\nLikely grade: {likely:.0%} (on other dice, {worst:.0%} to {best:.0%})\n")
-    if changed := [name for name, value in _kept_state(strategy).items() if state.get(name) != value]:
-        print(
-            f"Warning: your strategy changes {', '.join(changed)} as it plays.\n"
-            "The tournament plays many games at once, so they would share it.\n"
-            "Keep what you want to remember about a game in turn.memory.\n"
-        )
+    spread = f" (on other dice, {worst:.0%} to {best:.0%})" * (round(worst, 2) != round(best, 2))
+    print(f"\nLikely grade: {likely:.0%}{spread}\n")
+    if warning := _state_warning(strategy, state) or _edit_warning(strategy):
+        print(f"{warning}\n")
+    if done.printed:
+        print(f"{PRINTS_HIDDEN}\n")
     if not thrifty.lost:
         return None
-    print(_habits(thrifty.lost))
-    print(f"You choose to end the game while behind in {_needless_endings(strategy, seed):.1%} of all games.")
+    print(_habits(thrifty.lost, int((thrifty.shares == 0).sum())))
+    endings = attempt(partial(_needless_endings, strategy, seed), BATCH_SECONDS)
+    if not endings.error:
+        print(f"You end {endings.value:.1%} of your games with thrifty while behind, when you could play on.")
     return qwixx_replay(thrifty.lost[0])

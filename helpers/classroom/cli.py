@@ -99,6 +99,7 @@ def _run(given: argparse.Namespace) -> None:
 
     from .exercises import find_exercise, release
     from .tournament.entries import ENTRY_EXERCISE, read_entries
+    from .tournament.referee import fault_of
 
     if given.command == "release":
         if source == STOCK and "site-packages" in STOCK.parts and not given.out:
@@ -122,11 +123,12 @@ def _run(given: argparse.Namespace) -> None:
     exercise = find_exercise(given.exercise, source)
     if given.opponents and not exercise.entry:
         raise Problem(f"--opponents is for an exercise that yields a strategy, such as {ENTRY_EXERCISE}.")
-    opponents = read_entries(exercise, given.opponents) if given.opponents else []
-    for entry in opponents:
-        if entry.problem:
-            print(f"The opponent {entry.name} is left out: {entry.problem}")
-    opponents = [entry for entry in opponents if not entry.problem]
+    opponents = []
+    for entry in read_entries(exercise, given.opponents) if given.opponents else []:
+        if fault := fault_of(entry):
+            print(f"The opponent {entry.name} is left out: {fault}")
+        else:
+            opponents.append(entry)
     if given.command == "gradescope":
         from .gradescope import make_zip
 

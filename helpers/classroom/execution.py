@@ -45,6 +45,7 @@ class Outcome:
     feedback: dict[str, str] = field(default_factory=dict)  # by cell id
     flags: list[str] = field(default_factory=list)  # for the instructor's eye
     fingerprint: str = ""
+    fault: str = ""  # why a strategy could not be played
 
 
 class _Client(NotebookClient):
@@ -208,6 +209,8 @@ def execute(
             outcome.feedback[cell.id] = (
                 f"Loading {exercise.entry}: {outcome.feedback['entry']}\n{outcome.feedback[cell.id]}"
             )
+        if exercise.entry and not outcome.fingerprint and not any(outcome.scores.values()):
+            outcome.fault = " ".join(outcome.feedback[cell.id].removeprefix("not yet right").split())[:200]
         score = new_output("execute_result", {"text/plain": str(outcome.scores[grade_id(cell)])}, execution_count=None)
         cell.outputs = [new_output("stream", name="stdout", text=outcome.feedback[cell.id]), score]
     outcome.flags = list(dict.fromkeys(outcome.flags))

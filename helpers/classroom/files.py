@@ -7,6 +7,7 @@ import io
 import json
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import count
@@ -51,6 +52,11 @@ def decode(data: bytes) -> str:
     except UnicodeDecodeError:
         readings = [data.decode(encoding, "replace") for encoding in ("cp1252", "mac_roman")]
         return max(readings, key=lambda text: len(re.findall("[à-öø-ÿ]", text)))  # most accents are lowercase
+
+
+def name_key(text: str) -> str:
+    """Names match whatever their case, accents, spaces and punctuation."""
+    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if c.isalnum())
 
 
 def write(path: Path, content: str | bytes) -> None:

@@ -85,6 +85,7 @@ def _row(submission: Submission, label: str, about: dict[str, Any], folder: Cour
     marks, outcome = folder.marks(submission.id), Outcome(**about["outcome"])
     about["changed"] = [name for name in about.get("changed", []) if marks[name].by_hand and marks[name].unreviewed]
     flags = outcome.flags + [f"{name} has changed since it was marked by hand" for name in about["changed"]]
+    notes += [f"earns nothing: {outcome.fault}"] if outcome.fault else []
     status = [f"check: {'; '.join(flags)}"] if flags else []
     if waiting := [name for name, mark in marks.items() if mark.score is None]:
         status.append(f"needs marking by hand: {', '.join(waiting)}")

@@ -196,7 +196,7 @@ def collect(path: Path, exercise: str, scripts: bool = False, skip: Path | None 
                 owners.setdefault(owner.id, owner)
                 by_id[owner.id].append(file)
             else:
-                print(f"Ignored {'/'.join(file.parts)}, which is not a notebook.")
+                print(f"Ignored {'/'.join(file.parts)}, which is not a notebook{' or a .py file' * scripts}.")
         return [_submission(owners[key], by_id[key], wanted) for key in sorted(owners)]
 
 

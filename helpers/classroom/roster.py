@@ -9,7 +9,7 @@ from collections.abc import Collection
 from itertools import permutations
 from pathlib import Path
 
-from .files import Problem, csv_text, decode
+from .files import Problem, csv_text, decode, name_key
 from .intake import Submission
 
 MOST_BYTES = 5_000_000
@@ -17,11 +17,6 @@ NAME = re.compile(r"name|student|^nom|^prenom|^nombre|^apellido|^first$|^last$|^
 IDENTITY = re.compile(rf"{NAME.pattern}|mail|login|user|^id|id$")
 PLATFORM_ID = ("id", "identifier", "canvasid", "canvasuserid", "userid")
 NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent", "total", "average"}  # rows that get added
-
-
-def _key(text: str) -> str:
-    """Names match whatever their case, accents, spaces and punctuation."""
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if c.isalnum())
 
 
 def _number(text: str) -> float | None:
@@ -57,20 +52,20 @@ class Roster:
             self.rows, self.delimiter = _table(text)
         except csv.Error as error:
             raise Problem(f"{path} is not a readable CSV file: {error}") from None
-        headers = [i for i, row in enumerate(self.rows[:20]) if any(IDENTITY.search(_key(cell)) for cell in row)]
+        headers = [i for i, row in enumerate(self.rows[:20]) if any(IDENTITY.search(name_key(cell)) for cell in row)]
         if not headers:
             raise Problem(
                 f"{path} has no header that says who is who. Give it a column called Name, Student, Email or ID."
             )
         top = max(headers, key=lambda i: (sum(bool(cell.strip()) for cell in self.rows[i]), -i))  # below any title
-        self.header, self.keys = self.rows[top], [_key(cell) for cell in self.rows[top]]
+        self.header, self.keys = self.rows[top], [name_key(cell) for cell in self.rows[top]]
         body = [row for row in self.rows[top + 1 :] if any(map(str.strip, row)) and row != self.header]
         for row in body:
             if any(map(str.strip, row[len(self.header) :])):
                 raise Problem(f"{path}: the row {row} is longer than the header. Put quotes round a name with a comma.")
             row[:] = (row + [""] * len(self.header))[: len(self.header)]
-        self.possible = next((row for row in body if "pointspossible" in map(_key, row)), None)
-        people = [(row, set(map(_key, self._cells(row, IDENTITY))) - {""}) for row in body]
+        self.possible = next((row for row in body if "pointspossible" in map(name_key, row)), None)
+        people = [(row, set(map(name_key, self._cells(row, IDENTITY))) - {""}) for row in body]
         self.students = [row for row, keys in people if keys and not keys & NOT_STUDENTS]
         if not self.students:
             raise Problem(f"{path} has a header, but no students under it.")
@@ -93,7 +88,7 @@ class Roster:
         titles = [
             re.sub(r"\s*[(（]\d+[)）]\s*$", "", title) for title in self.header
         ]  # Canvas adds the assignment's number
-        exact = [i for i, title in enumerate(titles) if _key(column or exercise) in (_key(title), self.keys[i])]
+        exact = [i for i, title in enumerate(titles) if name_key(column or exercise) in (name_key(title), self.keys[i])]
         if exact or column:
             return exact[0] if exact else len(titles)
         if "identifier" in self.keys and "grade" in self.keys:  # Moodle's grading worksheet
@@ -120,7 +115,7 @@ class Roster:
         for name in self._cells(row, NAME):  # either part of a name may come first
             words = re.split(r"[\s,]+", name)
             cells += ["".join(words[i:] + words[:i]) for i in range(len(words))]
-        return {_key(cell) for cell in cells} - {""}
+        return {name_key(cell) for cell in cells} - {""}
 
     def match(self, submissions: Collection[Submission]) -> dict[str, int]:
         """For each submission that fits exactly one row, and shares it with no other, the index of that row."""
@@ -136,7 +131,7 @@ class Roster:
         taken = {index for rows in fits.values() for index in rows}
         for s in submissions:
             fits[s.id] = fits[s.id] or [
-                i for i, found in enumerate(aliases) if _key(s.name) in found and i not in taken
+                i for i, found in enumerate(aliases) if name_key(s.name) in found and i not in taken
             ]
         claims = Counter(rows[0] for rows in fits.values() if len(rows) == 1)
         self.unclaimed = [row for i, row in enumerate(self.students) if not any(i in rows for rows in fits.values())]

@@ -5,10 +5,13 @@ made through an alias (`t = TABLE` and then `t[0] = 1`) is followed one step; on
 """
 
 import ast
+import builtins
+import keyword
 import re
 import symtable
 import threading
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from IPython.core.inputtransformer2 import TransformerManager
@@ -18,6 +21,7 @@ from .exercises import is_skipped, is_test
 from .files import Problem
 
 PLAYS_GAMES = {"compare", "play_game", "strategy_report", "qwixx_replay", "qwixx_sheet", "question"}
+WRAPPERS = {"time", "capture", "prun"}  # magics that run their code among the notebook's own names
 DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 IMPORTS = ast.Import | ast.ImportFrom
 _parsing = threading.Lock()  # some releases of Python 3.11 raise SystemError if two threads parse at once
@@ -26,6 +30,32 @@ _parsing = threading.Lock()  # some releases of Python 3.11 raise SystemError if
 def as_python(source: str) -> str:
     """A cell without IPython's own syntax."""
     return TransformerManager().transform_cell(source)
+
+
+class _Unwrap(ast.NodeTransformer):
+    """Put the code under `%time`, `%%time` and the like in the place of the call that IPython makes of it."""
+
+    def _wrapped(self, node: ast.AST) -> list[ast.stmt] | None:
+        match node:
+            case ast.Call(ast.Attribute(attr="run_cell_magic"), [ast.Constant(magic), _, ast.Constant(str(code))]):
+                return _syntax(code) if magic in WRAPPERS else None
+            case ast.Call(ast.Attribute(attr="run_line_magic"), [ast.Constant(magic), ast.Constant(str(code))]):
+                with suppress(SyntaxError):  # it has options, so it is an experiment
+                    return _syntax(code) if magic in WRAPPERS else None
+        return None
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | list[ast.stmt]:
+        return self._wrapped(node.value) or self.generic_visit(node)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        match self._wrapped(node):
+            case [ast.Expr(value)]:  # x = %time f()
+                return value
+        return self.generic_visit(node)
+
+
+def _syntax(source: str) -> list[ast.stmt]:
+    return _Unwrap().visit(ast.parse(as_python(source), "that cell")).body
 
 
 def _walk_now(node: ast.AST) -> Iterator[ast.AST]:
@@ -126,30 +156,38 @@ def _follow_calls(statements: list[_Statement], target: str) -> None:
             statement.changes -= modules
 
 
-def _parse(cells: Iterable[NotebookNode], target: str) -> list[_Statement]:
-    statements = []
+def _parse(cells: Iterable[NotebookNode], target: str) -> tuple[list[_Statement], list[_Statement]]:
+    """Stand-ins for the functions in cells that are not Python, and the statements of the others."""
+    statements, broken = [], {}
     for cell in cells:
         if cell.cell_type == "code" and not is_skipped(cell) and not is_test(cell):
             try:
                 with _parsing:
-                    statements += [_Statement(node) for node in ast.parse(as_python(cell.source)).body]
+                    statements += [_Statement(node) for node in _syntax(cell.source)]
             except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
                 if re.search(rf"def {target}\b", cell.source):
                     raise Problem(f"{type(error).__name__} in the cell that defines {target}: {error}") from None
-    return statements
+                for name in filter(str.isidentifier, re.findall(r"(?m)^def (\w+)", cell.source)):
+                    broken[name] = f"the cell that defines {name} cannot be run: {error}"
+    # A function from a broken cell says why it is missing, if it is ever called.
+    missing = broken.keys() - {*vars(builtins), *keyword.kwlist}.union(*(s.binds for s in statements))
+    with _parsing:
+        stand_ins = "\n".join(f"def {name}(*_, **__): raise SyntaxError({broken[name]!r})" for name in sorted(missing))
+        return [*map(_Statement, ast.parse(stand_ins).body)], statements
 
 
 def needed_code(notebook: NotebookNode, target: str) -> str:
     """The code that gives `target` the meaning that it has at the notebook's first test."""
     test = next((index for index, cell in enumerate(notebook.cells) if is_test(cell)), len(notebook.cells))
-    statements = _parse(notebook.cells[:test], target)
+    stand_ins, statements = _parse(notebook.cells[:test], target)
     known = set().union(*(statement.binds for statement in statements))
     # Cells further down can only supply a name that is missing, as they would have for a student who ran them first.
     statements += [
         s
-        for s in _parse(notebook.cells[test:], "\0")
+        for s in _parse(notebook.cells[test:], "\0")[1]
         if s.replaces | isinstance(s.node, IMPORTS) and not s.binds & known
     ]
+    statements[:0] = stand_ins
     _follow_calls(statements, target)
     defined = max((index for index, s in enumerate(statements) if target in s.binds), default=0)
     settled = set().union(*(s.binds for s in statements if not s.is_experiment))

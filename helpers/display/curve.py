@@ -32,14 +32,19 @@ class Curve:
         for level in self.low, (self.low + self.high) // 2, self.high:
             self.shapes.append(Line([(self.left, self.y(level)), (self.right, self.y(level))], FAINT, 1))
             self.shapes.append(Text(self.left - 10, self.y(level), str(level), 16, anchor="end"))
+        self.lines: list[Line] = []
+        self.on_top: list[Shape] = []
+        letters = max(10, min(max(map(len, names)), int((self.right - self.left) / len(names) - 48) // 10))
         for column, name in enumerate(names):
             style = LINE_COLORS[column], 2.5, LINE_DASHES[column]
-            key = self.right - 148 * (len(names) - column) + 16
-            self.shapes.append(
+            key = self.right - (48 + 10 * letters) * (len(names) - column) + 16
+            self.lines.append(
                 Line([(self.x(first + i), self.y(v)) for i, v in enumerate(self.values[:, column].tolist())], *style)
             )
             self.shapes.append(Line([(key, frame.y + 16), (key + 30, frame.y + 16)], *style))
-            self.shapes.append(Text(key + 36, frame.y + 16, name[:10], 16))
+            self.shapes.append(
+                Text(key + 36, frame.y + 16, name if len(name) <= letters else name[: letters - 1] + "…", 16)
+            )
 
     def x(self, step: float) -> float:
         return self.left + (self.right - self.left) * (step - self.first) / max(1, len(self.values) - 1)
@@ -51,10 +56,12 @@ class Curve:
         """Mark the stretch from a step to the end, however short it is."""
         x = min(max(self.x(start), self.left), self.right - 5)
         self.shapes.insert(1, Rect(x, self.top, self.right - x, self.bottom - self.top, "#ffe9a8", INK))
-        self.shapes.append(Rect(self.right - 62, self.top + 2, 54, 22, PAPER, INK, radius=4))
-        self.shapes.append(Text(self.right - 35, self.top + 13, label, 16, anchor="middle", bold=True))
+        self.on_top.append(Rect(self.right - 62, self.top + 2, 54, 22, PAPER, INK, radius=4))
+        self.on_top.append(Text(self.right - 35, self.top + 13, label, 16, anchor="middle", bold=True))
 
-    def at(self, step: int) -> list[Shape]:
-        x = self.x(step)
+    def at(self, step: int, suspense: bool = False) -> list[Shape]:
+        """The chart with its cursor. With `suspense`, the lines stop there."""
+        x, end = self.x(step), step - self.first + 1
+        lines = [line._replace(points=line.points[:end]) for line in self.lines] if suspense else self.lines
         dots = [dot(x, self.y(value), 5, color) for value, color in zip(self.values[step - self.first], LINE_COLORS)]
-        return [*self.shapes, Line([(x, self.top), (x, self.bottom)], INK, 1.5), *dots]
+        return [*self.shapes, *lines, *self.on_top, Line([(x, self.top), (x, self.bottom)], INK, 1.5), *dots]

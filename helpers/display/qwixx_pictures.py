@@ -154,7 +154,7 @@ class GamePictures:
         scores = [[sheet.score for sheet in sheets] for sheets in self.sheets]
         self.curve = Curve(scores, self.names, "Roll", "Score", Rect(0, self.top, 900, 150, PAPER, radius=8))
 
-    def after(self, rolls: int) -> Scene:
+    def after(self, rolls: int, suspense: bool = False) -> Scene:
         steps, seats = self.game.steps, range(len(self.names))
         shapes: list[Shape] = []
         heading, detail, told, locked, ringed = (
@@ -175,7 +175,7 @@ class GamePictures:
             )
             told = f"Dice: {dice_words(step.dice, gone)}. "
         shapes += [Text(400, 22, heading, 19, bold=True), Text(400, 50, detail, 18)]
-        shapes += sheet_grid(80, self.sheets[rolls], self.names, locked, ringed)[0] + self.curve.at(rolls)
+        shapes += sheet_grid(80, self.sheets[rolls], self.names, locked, ringed)[0] + self.curve.at(rolls, suspense)
         told += " ".join(f"{name}: {sheet_words(sheet)}." for name, sheet in zip(self.names, self.sheets[rolls]))
         return Scene(900, self.top + 150, f"A game of Qwixx. {heading} {detail} {told}", shapes)
 

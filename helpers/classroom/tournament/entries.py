@@ -26,7 +26,7 @@ def entry_of(exercise: Exercise, submission: Submission, name: str = "") -> Entr
     try:
         rebuilt = rebuild(exercise, notebook)
         check_exercise(exercise, notebook, rebuilt)
-        return Entry(name, needed_code(rebuilt.notebook, "strategy"))
+        return Entry(name, needed_code(rebuilt.notebook, "strategy"), note="; ".join(rebuilt.guesses))
     except Problem as problem:
         return Entry(name, problem=f"does not load: {problem}")
 

@@ -26,6 +26,8 @@ MEGABYTES = 512
 LOAD_SECONDS, REPLY_SECONDS = 20, 10
 GAMES_IN_STEP = 100
 OPPONENT_GAMES = 200
+SLOW_LOAD = "something that strategy needs is slow to work out, such as a number tuned by playing games"
+SLOW_PLAY = "it has an endless loop, or takes over a tenth of a second a game"
 FORGED = "illegal move: it answered with something that is not among turn.moves"
 Place = tuple[Table, int]  # a game, and a seat in it
 on_games: Callable[[int], object] | None = None  # told of finished games, for the progress bar
@@ -36,6 +38,7 @@ class Entry:
     name: str
     code: str = ""
     problem: str = ""  # why there is no code
+    note: str = ""  # what we had to guess in reading it
 
 
 class Forfeit(Exception):
@@ -64,6 +67,8 @@ class Seat:
         if reply[:1] != b"+":
             said = " ".join(reply[1:400].decode("utf-8", "replace").split())
             cause = said or self.limits.cause or "exited"
+            if cause == "ran out of time":
+                cause += f": {SLOW_LOAD if kind == 'load' else SLOW_PLAY}"
             raise Forfeit(self.name, f"does not load: {cause}" if kind == "load" else cause)
         return reply[1:]
 
@@ -78,7 +83,7 @@ class Seat:
     def _marks(self, packed: list[tuple]) -> Iterator[tuple[Mark | None, Mark | None]]:
         reply = self._ask("turns", packed, min(REPLY_SECONDS, self.seconds_left))
         if self.seconds_left < 0:
-            raise Forfeit(self.name, "ran out of time")
+            raise Forfeit(self.name, f"ran out of time: {SLOW_PLAY}")
         if len(reply) != 2 * len(packed) or not MARKS.keys() >= set(reply):
             raise Forfeit(self.name, FORGED)
         marks = map(MARKS.__getitem__, reply)
@@ -184,6 +189,18 @@ def qualify(entry: Entry, games: int, seed: int) -> dict[str, Any]:
     return {"failed": {}, "fingerprints": {entry.name: fingerprint(choices)}, "ladder": ladder}
 
 
+def fault_of(entry: Entry) -> str:
+    """Why an entry cannot play a pair of games, or nothing if it can."""
+    if entry.problem:
+        return entry.problem
+    try:
+        with Seat(entry) as seat:
+            duel(seat, HouseSeat("thrifty", house.thrifty), 2, seed=0)
+    except Forfeit as forfeit:
+        return forfeit.args[1]
+    return ""
+
+
 def play_block(hosts: Sequence[Entry], visitors: Sequence[Entry], games: int, seed: int) -> dict[str, Any]:
     """Every host against every visitor or, if there are none, against the other hosts.
 
@@ -226,7 +243,7 @@ def against_opponents(entry: Entry, opponents: Sequence[Entry]) -> str:
                 with Seat(opponent) as other:
                     won = shares(duel(seat, other, OPPONENT_GAMES, seed=0)["pairs"])
             except Forfeit as forfeit:
-                lines.append(f"{opponent.name}: no result, since {': '.join(forfeit.args)}")
+                lines.append(f"{opponent.name}: no result ({': '.join(forfeit.args)})")
                 if forfeit.args[0] == seat.name:
                     break
             else:

@@ -58,7 +58,7 @@ def run_tournament(
             f"Games are played in pairs with the seats swapped, so --games must be even, and at most {MOST_GAMES:,}."
         )
     if not 2 <= len(entries) <= MOST_ENTRIES:
-        raise Problem(f"A tournament takes 2 to {MOST_ENTRIES:,} entries, and there are {len(entries)}.")
+        raise Problem(f"A tournament takes 2 to {MOST_ENTRIES:,} entries, and this has {len(entries)}.")
     shown = standings.make_aliases([entry.name for entry in entries], aliases, seed)
     state = load_state(out / "tournament.json")
     against_house = min(games, 2 * max(1, LADDER_GAMES // (2 * len(entries))))
@@ -79,6 +79,9 @@ def run_tournament(
     notes = similarity_notes(
         {name: value for result in found for name, value in result.get("fingerprints", {}).items()}
     )
+    for entry in entries:
+        if entry.note:
+            notes[entry.name] = "; ".join(filter(None, [entry.note, notes.get(entry.name)]))
     shown_game = referee.exhibition(finishers[ranking[0].name], finishers[ranking[1].name], seed) if ranking else None
     write_keeping_edits(out / "standings.csv", standings.table(ranking, statuses, shown, notes), state)
     save_state(out / "tournament.json", state)
@@ -92,3 +95,5 @@ def run_tournament(
         print(f"{line.rank:3}. {line.name}: {line.win_rate:.1%} ({line.low:.1%} to {line.high:.1%})")
     for name, cause in failed.items():
         print(f"     {name}: {cause}")
+    if notes:
+        print(f"standings.csv has a note on {len(notes)} of the entries.")

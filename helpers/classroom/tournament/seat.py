@@ -97,7 +97,7 @@ def serve(referee: int | None = None) -> None:
                 linecache.cache["entry"] = len(content), None, io.StringIO(content, None).readlines(), "entry"
                 exec(compile(content, "entry", "exec"), vars(entry))
                 if not callable(strategy := vars(entry).get("strategy")):
-                    raise NameError("it defines no function called strategy")
+                    choices = bytearray(b"-it defines no function called strategy")
             elif kind == "begin":
                 players.clear()
                 seed_global_generators(content)

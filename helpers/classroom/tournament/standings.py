@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, product
@@ -14,7 +14,7 @@ import numpy as np
 
 from ...qwixx import Game
 from ...qwixx.comparison import win_interval
-from ..files import Problem, csv_text, decode, render
+from ..files import Problem, csv_text, decode, name_key, render
 from .referee import shares
 
 ADJECTIVES = [
@@ -61,7 +61,8 @@ class Results:
         for line in lines:
             line.rank = 1 + sum(other.win_rate > line.win_rate for other in lines)
         for line in lines:
-            line.close = _ranges([other.rank for other in lines if other is not line and self._too_close(line, other)])
+            close = [other.rank for other in lines if other is not line and self._too_close(line, other)]
+            line.close = _ranges(close, [other.rank for other in lines])
         return lines
 
     def _too_close(self, a: Standing, b: Standing) -> bool:
@@ -88,29 +89,43 @@ def _standing(name: str, won: np.ndarray, points: int) -> Standing:
     return Standing(name, float(won.mean()), *win_interval(won), 2 * len(won), points / (2 * len(won)))
 
 
-def _ranges(ranks: list[int]) -> str:
-    runs = [
-        [rank for _, rank in run] for _, run in groupby(enumerate(sorted(set(ranks))), lambda pair: pair[1] - pair[0])
-    ]
+def _ranges(ranks: list[int], everyones: list[int]) -> str:
+    """A run goes on over a place that nobody holds because of a tie."""
+    runs = [list(run) for listed, run in groupby(sorted(set(everyones)), ranks.__contains__) if listed]
     return ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs)
+
+
+def _read_aliases(path: Path, names: Sequence[str]) -> dict[str, str]:
+    if not path.is_file():
+        raise Problem(f"There is no file of aliases at {path}. For made-up ones, give --aliases alone.")
+    text, chosen, strangers = decode(path.read_bytes()), dict[str, str](), []
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=max(",;\t", key=text.count))
+    for given, alias in ((row[0].strip(), row[1].strip()) for row in rows if len(row) > 1 and row[0].strip()):
+        exact = [name for name in names if name.casefold() == given.casefold()]
+        loose = [name for name in names if name_key(name) == name_key(given)]
+        if exact or len(loose) == 1:
+            chosen |= dict.fromkeys(exact or loose, alias)
+        elif given.casefold() != "name":
+            strangers.append(given)
+    if not chosen:
+        raise Problem(f"{path} names no entrant. Each row is a name, as in standings.csv, and then an alias.")
+    if strangers:
+        print(f"{path.name} has rows that match no one entrant: {', '.join(strangers)}")
+    if shared := [alias for alias, count in Counter(chosen.values()).items() if alias and count > 1]:
+        print(f"{path.name} gives the same alias to several entrants: {', '.join(shared)}")
+    return chosen
 
 
 def make_aliases(names: Sequence[str], choice: Path | bool | None, seed: int) -> dict[str, str]:
     """What to call each entrant on the page. Whoever is missing from a file of aliases gets a made-up one."""
     if not choice:
         return {name: name for name in names}
-    chosen = {}
-    if isinstance(choice, Path):
-        text = decode(choice.read_bytes())
-        rows = csv.reader(io.StringIO(text, newline=""), delimiter=max(",;\t", key=text.count))
-        chosen = {row[0].strip().casefold(): row[1].strip() for row in rows if len(row) > 1}
-        if not chosen.keys() & {name.casefold() for name in names}:
-            raise Problem(f"{choice} names no entrant. Each row is a name, as in standings.csv, and then an alias.")
+    chosen = _read_aliases(choice, names) if isinstance(choice, Path) else {}
     spare = [
         f"{a} {b}{f' {n}' * (n > 1)}" for n in range(1, len(names) // 256 + 2) for a, b in product(ADJECTIVES, ANIMALS)
     ]
     Random(repr((seed, *names))).shuffle(spare)
-    return {name: chosen.get(name.casefold()) or alias for name, alias in zip(names, spare)}
+    return {name: chosen.get(name) or alias for name, alias in zip(names, spare)}
 
 
 def table(standings: list[Standing], statuses: dict[str, str], shown: dict[str, str], notes: dict[str, str]) -> str:
@@ -136,7 +151,7 @@ def page(
     rolls = []
     if game:
         pictures = GamePictures(replace(game, names=tuple(shown[line.name] for line in standings[:2])))
-        rolls = [pictures.after(roll).svg() for roll in range(1, len(game.steps) + 1)]
+        rolls = [pictures.after(roll, suspense=True).svg() for roll in range(1, len(game.steps) + 1)]
     heat = [[None if a is b else round(100 * results.won[a.name][b.name].mean()) for b in standings] for a in standings]
     # An error's own words, or a file's name, could give away who is behind an alias.
     failed = {
