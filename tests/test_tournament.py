@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from samples import add, exercise, read_csv, save, simgames, solved, untouched
+from samples import ROOT, add, exercise, read_csv, save, simgames, solved, untouched
 
 from helpers import qwixx
 from helpers.classroom.tournament import referee, seat, standings
@@ -165,6 +165,12 @@ def test_aliases_match_loosely_and_say_what_is_amiss(tmp_path, capsys):
     assert "no one entrant: nobody\n" in out and "several entrants: Ace" in out
 
 
+def test_a_cause_gives_away_nobody_behind_an_alias():
+    statuses = {"ada": "raised KeyError in adas_plan: raise KeyError", "bo": "does not load: bo.py is damaged"}
+    page = standings.page(standings.Results([], [], []), [], statuses, {"ada": "Ace", "bo": "Bee"}, 2, None)
+    assert "<li>Ace: raised KeyError</li><li>Bee: does not load</li>" in page
+
+
 def test_a_guess_about_a_notebook_is_noted(tmp_path):
     save(tmp_path / "in/twice.ipynb", add(solved(STAGE), "strategy", PRICED.format(1)))
     save(tmp_path / "in/once.py", PRICED.format(2))
@@ -191,3 +197,9 @@ def test_grading_plays_last_years_entries_and_notes_twins(tmp_path, capsys):
     assert a["score"] == b["score"] and float(a["score"]) > 70 and a["status"] == b["status"] == "ok"
     assert "veteran: you win" in (tmp_path / "out/feedback/a.html").read_text("utf-8")
     assert "chooses just as b" in (tmp_path / "out/summary.html").read_text("utf-8")
+
+
+def test_a_submission_from_an_earlier_edition_keeps_its_grade(tmp_path):
+    assert simgames("grade", STAGE, ROOT / f"tests/released/{STAGE}.ipynb", "--out", tmp_path) == 0
+    [row] = read_csv(tmp_path / "grades.csv").values()
+    assert (row["status"], row["score"]) == ("ok", "72.57")

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -153,9 +154,9 @@ def page(
         pictures = GamePictures(replace(game, names=tuple(shown[line.name] for line in standings[:2])))
         rolls = [pictures.after(roll, suspense=True).svg() for roll in range(1, len(game.steps) + 1)]
     heat = [[None if a is b else round(100 * results.won[a.name][b.name].mean()) for b in standings] for a in standings]
-    # An error's own words, or a file's name, could give away who is behind an alias.
+    # An error's own words, or the name of a file or a function, could give away who is behind an alias.
     failed = {
-        name: status if shown[name] == name else status.partition(":")[0]
+        name: status if shown[name] == name else re.split(":| in ", status)[0]
         for name, status in statuses.items()
         if status != "ok"
     }
