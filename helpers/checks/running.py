@@ -91,6 +91,7 @@ def make_repeatable() -> None:
     def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
         seed_python(self, entropy(128) if a is None else a, version)
 
+    # default_rng() follows the global generator, as released grades rest on that.
     np.random.default_rng = lambda seed=None: seeded(np.random.randint(2**31) if seed is None else seed)
     vars(np.random.bit_generator)["randbits"] = entropy  # where NumPy's other generators get a seed
     random.Random.seed = seed  # type: ignore[method-assign]

@@ -90,7 +90,7 @@ def grade_strategy(q: Question, seed: int, games: int = GRADING_GAMES) -> None:
             printed |= bool(done.printed)
         outcomes.append(qwixx.Comparison((q.name, name_of(rival)), np.concatenate(scores), lost=[]))
     share = grade_share(*(outcome.win_rate for outcome in outcomes))
-    q.is_pass = outcomes[0].win_rate >= PASS_RATE
+    q.is_pass = share >= PASS_SHARE
     verdict = "earns" if games >= GRADING_GAMES else "on these few games, would earn roughly"
     standing = "" if share == 1 else ", a pass" if q.is_pass else ", not yet a pass"
     warning = q.run(f"warn({q.name})", {"warn": partial(_state_warning, before=state or {})}, BATCH_SECONDS).value
@@ -129,7 +129,9 @@ def _kept_state(strategy: Strategy) -> dict[str, str]:
 
 def _state_warning(strategy: Strategy, before: dict[str, str]) -> str:
     changed = [name for name, value in _kept_state(strategy).items() if before.get(name) != value]
-    return bool(changed) * (
+    if not changed:
+        return ""
+    return (
         f"Warning: your strategy changes {', '.join(changed)} as it plays.\n"
         "The tournament plays many games at once, so they would share it.\n"
         "Keep what you want to remember about a game in turn.memory."
@@ -138,9 +140,14 @@ def _state_warning(strategy: Strategy, before: dict[str, str]) -> str:
 
 def _edit_warning(strategy: Strategy) -> str:
     """Grading takes the strategy as it is at its check, so a change further down the notebook would be lost."""
+
+    def choices() -> str | None:
+        return attempt(partial(fingerprint_of, strategy), BATCH_SECONDS).value
+
     checked = results["strategy"].facts.get("fingerprint") if "strategy" in results else None
-    now, again = (attempt(partial(fingerprint_of, strategy), BATCH_SECONDS).value for _ in range(2))
-    if not checked or now == checked or now != again:  # the last is a strategy with a generator of its own
+    if not checked or (now := choices()) == checked:
+        return ""
+    if now != choices():  # it has a generator of its own, so a difference shows nothing
         return ""
     return (
         "Warning: this strategy does not play as `strategy` did when its check last ran.\n"

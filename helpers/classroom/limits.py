@@ -16,6 +16,7 @@ import psutil
 from .files import PACKAGE
 
 MARKER = "SIMGAMES_RUN"
+OUT_OF_TIME = "ran out of time"
 _watched: set["Limits"] = set()
 _lock = threading.Lock()
 
@@ -60,7 +61,7 @@ class Limits:
         if used > self.megabytes * 2**20:
             self.stop(f"used more than {self.megabytes} MB of memory")
         elif deadline and time.time() > deadline:
-            self.stop("ran out of time")
+            self.stop(OUT_OF_TIME)
 
     def stop(self, cause: str = "") -> None:
         """Kill the process and all that it started, even those that have left it for another parent."""

@@ -156,8 +156,8 @@ def _follow_calls(statements: list[_Statement], target: str) -> None:
             statement.changes -= modules
 
 
-def _parse(cells: Iterable[NotebookNode], target: str) -> tuple[list[_Statement], list[_Statement]]:
-    """Stand-ins for the functions in cells that are not Python, and the statements of the others."""
+def _parse(cells: Iterable[NotebookNode], target: str) -> tuple[list[_Statement], dict[str, str]]:
+    """The cells' statements, and what is wrong with each function whose cell is not Python."""
     statements, broken = [], {}
     for cell in cells:
         if cell.cell_type == "code" and not is_skipped(cell) and not is_test(cell):
@@ -169,25 +169,29 @@ def _parse(cells: Iterable[NotebookNode], target: str) -> tuple[list[_Statement]
                     raise Problem(f"{type(error).__name__} in the cell that defines {target}: {error}") from None
                 for name in filter(str.isidentifier, re.findall(r"(?m)^def (\w+)", cell.source)):
                     broken[name] = f"the cell that defines {name} cannot be run: {error}"
-    # A function from a broken cell says why it is missing, if it is ever called.
-    missing = broken.keys() - {*vars(builtins), *keyword.kwlist}.union(*(s.binds for s in statements))
+    return statements, broken
+
+
+def _stand_ins(broken: dict[str, str], known: set[str]) -> list[_Statement]:
+    """A function from a broken cell says why it is missing, if it is ever called."""
+    missing = sorted(broken.keys() - {*known, *vars(builtins), *keyword.kwlist})
+    code = "\n".join(f"def {name}(*_, **__): raise SyntaxError({broken[name]!r})" for name in missing)
     with _parsing:
-        stand_ins = "\n".join(f"def {name}(*_, **__): raise SyntaxError({broken[name]!r})" for name in sorted(missing))
-        return [*map(_Statement, ast.parse(stand_ins).body)], statements
+        return [_Statement(node) for node in ast.parse(code).body]
 
 
 def needed_code(notebook: NotebookNode, target: str) -> str:
     """The code that gives `target` the meaning that it has at the notebook's first test."""
     test = next((index for index, cell in enumerate(notebook.cells) if is_test(cell)), len(notebook.cells))
-    stand_ins, statements = _parse(notebook.cells[:test], target)
+    statements, broken = _parse(notebook.cells[:test], target)
     known = set().union(*(statement.binds for statement in statements))
     # Cells further down can only supply a name that is missing, as they would have for a student who ran them first.
     statements += [
         s
-        for s in _parse(notebook.cells[test:], "\0")[1]
+        for s in _parse(notebook.cells[test:], "\0")[0]
         if s.replaces | isinstance(s.node, IMPORTS) and not s.binds & known
     ]
-    statements[:0] = stand_ins
+    statements[:0] = _stand_ins(broken, known)
     _follow_calls(statements, target)
     defined = max((index for index, s in enumerate(statements) if target in s.binds), default=0)
     settled = set().union(*(s.binds for s in statements if not s.is_experiment))

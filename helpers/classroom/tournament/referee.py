@@ -18,7 +18,7 @@ from ...checks.strategy import BATCH, BATCH_SECONDS, fingerprint, fixed_position
 from ...qwixx import IllegalMove, LegalMove, Mark, Move, Strategy, Table, Turn, house
 from ...qwixx.comparison import pairings, win_interval
 from ...qwixx.game import derive_seed
-from ..limits import MARKER, Limits
+from ..limits import MARKER, OUT_OF_TIME, Limits
 from .launcher import launch
 from .seat import MARKS, pack, pack_from, receive, send
 
@@ -26,8 +26,8 @@ MEGABYTES = 512
 LOAD_SECONDS, REPLY_SECONDS = 20, 10
 GAMES_IN_STEP = 100
 OPPONENT_GAMES = 200
-SLOW_LOAD = "something that strategy needs is slow to work out, such as a number tuned by playing games"
-SLOW_PLAY = "it has an endless loop, or takes over a tenth of a second a game"
+SLOW_LOAD = f"{OUT_OF_TIME}: something that strategy needs is slow to work out, such as a number tuned by playing games"
+SLOW_PLAY = f"{OUT_OF_TIME}: it has an endless loop, or takes over a tenth of a second a game"
 FORGED = "illegal move: it answered with something that is not among turn.moves"
 Place = tuple[Table, int]  # a game, and a seat in it
 on_games: Callable[[int], object] | None = None  # told of finished games, for the progress bar
@@ -67,8 +67,8 @@ class Seat:
         if reply[:1] != b"+":
             said = " ".join(reply[1:400].decode("utf-8", "replace").split())
             cause = said or self.limits.cause or "exited"
-            if cause == "ran out of time":
-                cause += f": {SLOW_LOAD if kind == 'load' else SLOW_PLAY}"
+            if cause == OUT_OF_TIME:
+                cause = SLOW_LOAD if kind == "load" else SLOW_PLAY
             raise Forfeit(self.name, f"does not load: {cause}" if kind == "load" else cause)
         return reply[1:]
 
@@ -83,7 +83,7 @@ class Seat:
     def _marks(self, packed: list[tuple]) -> Iterator[tuple[Mark | None, Mark | None]]:
         reply = self._ask("turns", packed, min(REPLY_SECONDS, self.seconds_left))
         if self.seconds_left < 0:
-            raise Forfeit(self.name, f"ran out of time: {SLOW_PLAY}")
+            raise Forfeit(self.name, SLOW_PLAY)
         if len(reply) != 2 * len(packed) or not MARKS.keys() >= set(reply):
             raise Forfeit(self.name, FORGED)
         marks = map(MARKS.__getitem__, reply)

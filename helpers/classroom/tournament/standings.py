@@ -101,9 +101,12 @@ def _read_aliases(path: Path, names: Sequence[str]) -> dict[str, str]:
         raise Problem(f"There is no file of aliases at {path}. For made-up ones, give --aliases alone.")
     text, chosen, strangers = decode(path.read_bytes()), dict[str, str](), []
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=max(",;\t", key=text.count))
+    by_key = defaultdict(list)
+    for name in names:
+        by_key[name_key(name)].append(name)
     for given, alias in ((row[0].strip(), row[1].strip()) for row in rows if len(row) > 1 and row[0].strip()):
-        exact = [name for name in names if name.casefold() == given.casefold()]
-        loose = [name for name in names if name_key(name) == name_key(given)]
+        loose = by_key[name_key(given)]
+        exact = [name for name in loose if name.casefold() == given.casefold()]
         if exact or len(loose) == 1:
             chosen |= dict.fromkeys(exact or loose, alias)
         elif given.casefold() != "name":
