@@ -200,6 +200,6 @@ def test_grading_plays_last_years_entries_and_notes_twins(tmp_path, capsys):
 
 
 def test_a_submission_from_an_earlier_edition_keeps_its_grade(tmp_path):
-    assert simgames("grade", STAGE, ROOT / f"tests/released/{STAGE}.ipynb", "--out", tmp_path) == 0
+    assert simgames("grade", STAGE, ROOT / "tests/released/format_1/earlier_stage_3.ipynb", "--out", tmp_path) == 0
     [row] = read_csv(tmp_path / "grades.csv").values()
     assert (row["status"], row["score"]) == ("ok", "72.57")

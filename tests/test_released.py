@@ -1,0 +1,135 @@
+"""What was written against a release, or stored by it, still works.
+
+`released/format_1` was made by commit b85c114, and is never made again: a failure here is mended in the package.
+Its `stored.zip` holds hand-ins of every exercise, a graded folder with marks by hand, a tournament and a hand-out.
+"""
+
+import json
+import re
+import shutil
+import zipfile
+
+import nbformat
+import pinning
+import pytest
+from samples import COURSE, ROOT, read_csv, save, simgames
+
+from helpers import checks
+from helpers.checks import questions
+
+RELEASE = ROOT / "tests/released/format_1"
+NAMES = json.loads((RELEASE / "names.json").read_bytes())
+RESULTS = json.loads((RELEASE / "results.json").read_bytes())
+# Each path that a released check forbids, with calls that it must stop.
+FORBIDDEN = {
+    "helpers.war": ["war.draw([1], [2])", "war.play([1], [2])"],
+    "helpers.war.game": ["war.play([1], [2])"],
+    "helpers.blackjack.exact": ["bj.best_strategy()", "chart([10, 6], 10)", "bj.action_values([10, 6], 10)"],
+    "helpers.blackjack.hands.dealer_cards": ["bj.dealer_cards(bj.infinite_shoe(1))"],
+    "helpers.blackjack.rules.Rules.dealer_hits": ["bj.Rules().dealer_hits((1, 6))"],
+    "helpers.qwixx": ["qwixx.Sheet().score", "qwixx.points(3)", "qwixx.Table('ab', seed=1)"],
+    "helpers.qwixx.house": ["qwixx.house.tidy(turn)", "qwixx.house.thrifty(turn)", "qwixx.default_strategy(turn)"],
+    "helpers.checks.stand_ins": ["checks.stand_ins.column('red', 2)"],
+}
+
+
+@pytest.fixture
+def stored(tmp_path):
+    with zipfile.ZipFile(RELEASE / "stored.zip") as archive:
+        archive.extractall(tmp_path)
+    return tmp_path
+
+
+def test_every_released_call_still_fits():
+    """A function may gain parameters, provided that they have defaults and come after the released ones."""
+    today = pinning.public_names()
+    assert [name for name in NAMES if name not in today] == []
+    for name, released in NAMES.items():
+        if released is None:
+            continue
+        by_position = [parameter for parameter in released if parameter[1].startswith("POSITIONAL")]
+        assert today[name][: len(by_position)] == by_position, name
+        assert all(parameter in today[name] for parameter in released), name
+        added = [parameter for parameter in today[name] if parameter not in released]
+        assert all(default is not None for _, _, default in added), name
+
+
+def test_every_released_flag_is_still_there():
+    today = pinning.command_options()
+    for command, options in RESULTS["commands"].items():
+        assert set(options) <= set(today[command])
+
+
+@pytest.mark.parametrize("game", RESULTS["seeded"])
+def test_seeded_games_are_the_same(game):
+    assert pinning.seeded_digest(game) == RESULTS["seeded"][game]
+
+
+@pytest.mark.parametrize("path, call", [(path, call) for path, calls in FORBIDDEN.items() for call in calls])
+def test_a_forbidden_path_still_guards(path, call):
+    notebook = {**questions.TOOLS, "checks": checks, "__name__": "__main__"}
+    exec("chart = bj.best_strategy()\nturn = qwixx.Table('ab', seed=1).turns[0]", notebook)
+    exec(f"def answer():\n    {call}\n    return 1", notebook)
+    for forbid, share in (path, 0), ("", 1):
+        exec(f"@checks.question('answer', 1, {forbid!r})\ndef _check(q): q.expect('answer()', 1)", notebook)
+        assert questions.results["answer"].share == share
+
+
+def test_those_are_all_the_forbidden_paths(stored):
+    sources = [c.source for path in stored.glob("hand_ins/*/*.ipynb") for c in nbformat.read(path, 4).cells]
+    listed = re.findall(r'forbid="([^"]*)"', "\n".join(sources))
+    assert set(" ".join(listed).split()) == set(FORBIDDEN)
+
+
+@pytest.mark.parametrize("name", RESULTS["marks"])
+def test_hand_ins_earn_the_same_marks(stored, name):
+    assert simgames("grade", name, stored / "hand_ins" / name, "--out", stored / "out") == 0
+    rows = read_csv(stored / "out/grades.csv")
+    assert rows == {student: {"student": student, **marks} for student, marks in RESULTS["marks"][name].items()}
+
+
+@pytest.mark.parametrize("name", [name for name in RESULTS["marks"] if name != "qwixx_3_strategy"])
+def test_a_released_notebooks_own_checks_still_run(stored, name, capsys):
+    questions.results.clear()
+    notebook = {"__name__": "__main__"}
+    for cell in nbformat.read(stored / "hand_ins" / name / "complete.ipynb", 4).cells:
+        if cell.cell_type == "code" and "not-graded" not in cell.metadata.get("tags", []):
+            exec(cell.source, notebook)
+    checks.summary()
+    assert {result.share for result in questions.results.values()} == {1}
+    assert "Total" in capsys.readouterr().out
+
+
+def test_a_graded_folder_keeps_its_marks_by_hand(stored):
+    graded = stored / "graded"
+    before = {name: read_csv(graded / name) for name in ("grades.csv", "roster.csv")}
+    assert before["grades.csv"]["complete"]["outline"] == "15"
+    hand_ins = stored / "hand_ins/qwixx_2_plan"
+    assert simgames("grade", "qwixx_2_plan", hand_ins, "--out", graded, "--roster", stored / "roster.csv") == 0
+    assert {name: read_csv(graded / name) for name in before} == before
+    assert "Say when you would lock a row." in (graded / "feedback/complete.html").read_text("utf-8")
+    assert not list(graded.glob("*.edited-*"))
+
+
+def test_a_tournament_folder_gives_the_same_standings(stored):
+    out = stored / "tournament"
+    before = read_csv(out / "standings.csv")
+    assert simgames("tournament", stored / "entries", "--out", out, "--games", 10, "--seed", 3) == 0
+    assert read_csv(out / "standings.csv") == before
+    assert not list(out.glob("*.edited-*"))
+
+
+@pytest.mark.parametrize("worked_in", [False, True])
+def test_a_hand_out_is_brought_up_to_date_and_keeps_the_students_work(stored, worked_in):
+    handout = stored / "handout"
+    chapter = handout / "00_start_here.ipynb"
+    if worked_in:
+        save(chapter, chapter.read_bytes().replace(b"4 * 13", b"13 * 4"))
+    expected = chapter.read_bytes() if worked_in else (COURSE / chapter.name).read_bytes()
+    (handout / "exercises").mkdir()
+    work = shutil.copy(stored / "hand_ins/war/slips.ipynb", handout / "exercises/war.ipynb")
+    assert simgames("copy", handout) == 0
+    assert chapter.read_bytes() == expected
+    assert work.read_bytes() == (stored / "hand_ins/war/slips.ipynb").read_bytes()
+    package = "helpers/checks/__init__.py"
+    assert (handout / "src" / package).read_bytes() == (ROOT / package).read_bytes()
