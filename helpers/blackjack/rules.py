@@ -75,4 +75,14 @@ def first_allowed(answer: object, allowed: str, cards: Cards, face_up: int) -> s
         raise ValueError(f"{where}, an unknown action. Use 'H' (hit), 'S' (stand), 'D' (double) or 'P' (split).")
     choices = " or ".join(ACTIONS[action] for action in allowed)
     wanted = " or ".join(ACTIONS[action] for action in str(answer))
-    raise ValueError(f"{where}, but this hand cannot {wanted}; it may {choices}. Add a fallback, such as '{answer}H'.")
+    advice = f"Add a fallback, such as '{answer}{_usual_fallback(cards, face_up)}'."
+    raise ValueError(f"{where}, but this hand cannot {wanted}; it may {choices}. {advice}")
+
+
+def _usual_fallback(cards: Cards, face_up: int) -> str:
+    """Whether a published chart hits or stands on this hand. It serves only as advice, in an error message."""
+    if is_soft(cards):
+        stand_from = 18 if 2 <= face_up <= 8 else 19
+    else:
+        stand_from = 12 if 4 <= face_up <= 6 else 13 if 2 <= face_up <= 3 else 17
+    return "S" if total(cards) >= stand_from else "H"

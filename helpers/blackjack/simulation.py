@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from numbers import Real
 
 import numpy as np
-from tqdm import tqdm
 
+from ..progress import progress_bar
 from . import lockstep
 from .cards import Seed
 from .hands import check_bet
@@ -87,7 +87,7 @@ def _play(
             source = _with_bets(lockstep.batches(machine, rules, hands, rng, counting or callable(bet)), bet)
         except NotTabulable as reason:
             warnings.warn(f"{reason} Playing hand by hand, which is much slower.", stacklevel=3)
-    with tqdm(total=hands, unit="hand", unit_scale=True, delay=3, disable=not progress) as bar:
+    with progress_bar(progress, total=hands, unit="hand", unit_scale=True) as bar:
         for (gains, starts, counts), bets in source:
             counts = None if counts is None else counts[:hands]
             yield (

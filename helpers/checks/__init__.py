@@ -1,14 +1,16 @@
-"""Feedback for the reader: the installation check, the bug hunt, and the checks in the exercises."""
+"""Feedback for the reader: the installation check, the bug hunt, and the checks in the lessons and exercises."""
 
 from . import stand_ins
 from .bugs import bug_hunt
+from .diagnosis.pasting import failed_input
 from .installation import check_installation
-from .questions import Question, question, summary
-from .running import show_error
+from .pytest_runner import run_pytest
+from .questions import Question, question, summary, task
+from .running import show_error, show_traceback
 from .strategy import grade_strategy, strategy_report
 from .values import Raises
 
 __all__ = [
-    "Question", "Raises", "bug_hunt", "check_installation", "grade_strategy", "question", "show_error",
-    "stand_ins", "strategy_report", "summary",
+    "Question", "Raises", "bug_hunt", "check_installation", "failed_input", "grade_strategy", "question",
+    "run_pytest", "show_error", "show_traceback", "stand_ins", "strategy_report", "summary", "task",
 ]  # fmt: skip

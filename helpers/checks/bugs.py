@@ -61,19 +61,19 @@ BUGS: list[tuple[str, str, HandValue]] = [
     ("a ten and more than one ace", "an ace takes 11 with no room for the next", _aces_last),
     ("a small hand", "10 is added without an ace", lambda c: _finish(sum(c) + 10 * (sum(c) <= 11), c)),
     (
-        "a natural, dealt the other way round",
+        "a natural, with its two cards in the other order",
         "only [10, 1] is a natural",
         lambda c: 21 if c == [1, 10] else hand_value(c),
     ),
     ("six cards or more", "only five cards are counted", lambda c: hand_value(c[:5])),
-    ("look at an unsorted hand afterwards", "it sorts the caller's list", _sorts_the_hand),
+    ("is your unsorted list still the same after the call", "it sorts the caller's list", _sorts_the_hand),
 ]
 
 
 def bug_hunt(test: Callable[[HandValue], object]) -> None:
     """Run `test(hand_value)` on the correct function and on each faulty one, and print which it catches."""
     if error := attempt(lambda: test(hand_value), seconds=20).error:
-        print(f"Your test rejects the correct hand_value, so mend the test first.\n{explain(error)}")
+        print(f"Your test rejects the correct hand_value, so fix the test first.\n{explain(error)}")
         return
     escaped = [
         f"Bug {number} escaped. Clue: {clue}."

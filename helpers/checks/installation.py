@@ -1,4 +1,4 @@
-"""Check that this Python can run the course, and say how to mend it if not."""
+"""Check that this Python can run the course, and say how to fix it if not."""
 
 import re
 import sys
@@ -39,5 +39,5 @@ def installation_problems() -> list[str]:
 
 
 def check_installation() -> None:
-    """Print what is wrong with the installation and how to mend it, or that all is well."""
+    """Print what is wrong with the installation and how to fix it, or that all is well."""
     print("\n".join(installation_problems()) or "All is well: Python and the six libraries are ready.")

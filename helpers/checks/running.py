@@ -9,7 +9,7 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
-from types import CodeType, FrameType
+from types import CodeType, FrameType, TracebackType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -184,3 +184,26 @@ def show_error() -> Iterator[None]:
         print("This cell needs an answer that is still to do.")
     except Exception as error:
         print(f"{type(error).__name__}: {error}".rstrip(": "))
+
+
+def _held_at_its_line(entry: TracebackType) -> TracebackType:
+    """IPython points at where a cell is now, which is the `with` line. Give it a frame that stopped at the error."""
+    stopped = compile("\n" * (entry.tb_lineno - 1) + "here()", entry.tb_frame.f_code.co_filename, "eval")
+    frame = eval(stopped, {"here": sys._getframe, "__name__": "__main__"})
+    return TracebackType(entry.tb_next, frame, frame.f_lasti, entry.tb_lineno)
+
+
+@contextmanager
+def show_traceback() -> Iterator[None]:
+    """Like `show_error`, but print the whole traceback, just as the notebook would."""
+    from IPython.core.getipython import get_ipython  # slow to import, and grading does without it
+
+    try:
+        yield
+    except Exception as error:
+        shell = get_ipython()
+        in_cell = error.__traceback__ and error.__traceback__.tb_next
+        if not shell or not in_cell:
+            raise
+        parts = shell.InteractiveTB.structured_traceback(type(error), error, _held_at_its_line(in_cell), tb_offset=0)
+        print(shell.InteractiveTB.stb2text(parts), file=sys.stderr)

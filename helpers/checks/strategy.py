@@ -15,6 +15,7 @@ from .questions import Question, results
 from .running import TooSlow, attempt, explain, forbidding
 
 PASS_RATE, PASS_SHARE = 0.75, 0.7  # against the default strategy
+RANDOM_RATE = 0.1  # random moves win about 3% against the default; this leaves room for luck
 FULL_RATE = 0.54  # against thrifty
 GRADING_GAMES = 4000  # against each of the two; docs/performance.md shows why that is enough
 BATCH, BATCH_SECONDS = 200, 20  # so a strategy may take a tenth of a second a game
@@ -84,18 +85,26 @@ def grade_strategy(q: Question, seed: int, games: int = GRADING_GAMES) -> None:
             done = q.run(f"play(policed({q.name}))", {"play": play, "policed": policed}, BATCH_SECONDS, dice)
             if done.error:
                 slow = f"{BATCH} games took more than {BATCH_SECONDS} seconds. Is there an endless loop?"
-                q.fatal = q.fatal or (slow if isinstance(done.error, TooSlow) else explain(done.error))
+                q.fatal = q.fatal or (slow if isinstance(done.error, TooSlow) else q.explain(done.error))
                 return
             scores.append(done.value.scores)
             printed |= bool(done.printed)
         outcomes.append(qwixx.Comparison((q.name, name_of(rival)), np.concatenate(scores), lost=[]))
     share = grade_share(*(outcome.win_rate for outcome in outcomes))
     q.is_pass = share >= PASS_SHARE
-    verdict = "earns" if games >= GRADING_GAMES else "on these few games, would earn roughly"
-    standing = "" if share == 1 else ", a pass" if q.is_pass else ", not yet a pass"
+    standing = "a pass" if q.is_pass else "not yet a pass"
+    if games >= GRADING_GAMES:
+        verdict = f"earns {int(100 * share)}% of the marks" + ("" if share == 1 else f", {standing}")
+    else:  # the report plays more games, and two estimates of one grade would only confuse
+        verdict = f"the report estimates the grade; on these few games, {standing}"
+        q.facts["too_few_games"] = True
     warning = q.run(f"warn({q.name})", {"warn": partial(_state_warning, before=state or {})}, BATCH_SECONDS).value
     details = [*map(repr, outcomes), warning, PRINTS_HIDDEN * printed]
-    q.award(share, f"{verdict} {int(100 * share)}% of the marks{standing}", "\n".join(filter(None, details)))
+    if games < GRADING_GAMES and not q.is_pass and done.value.lost:
+        details.append(_habits(done.value.lost, len(done.value.lost)))
+    if outcomes[0].interval[1] < RANDOM_RATE:
+        details.append("That is about as bad as random moves. Are your signs, and your max or min, as you meant them?")
+    q.award(share, verdict, "\n".join(filter(None, details)))
     q.facts["fingerprint"] = q.run(f"choices({q.name})", {"choices": fingerprint_of}, BATCH_SECONDS).value
 
 
@@ -209,7 +218,12 @@ def strategy_report(strategy: Strategy, seed: int = 0, opponents: Iterable[Strat
     likely = grade_share(default.win_rate, thrifty.win_rate)
     spread = f" (on other dice, {worst:.0%} to {best:.0%})" * (round(worst, 2) != round(best, 2))
     print(f"\nLikely grade: {likely:.0%}{spread}\n")
-    if warning := _state_warning(strategy, state) or _edit_warning(strategy):
+    edited = _edit_warning(strategy)
+    if "strategy" in results and "fingerprint" in results["strategy"].facts and not edited:
+        estimate = results["strategy"]
+        estimate.share, estimate.verdict = round(likely, 2), f"the report's estimate{spread}"
+        estimate.facts.pop("too_few_games", None)
+    if warning := _state_warning(strategy, state) or edited:
         print(f"{warning}\n")
     if done.printed:
         print(f"{PRINTS_HIDDEN}\n")

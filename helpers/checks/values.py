@@ -64,16 +64,21 @@ def kind(value: Any) -> str:
     value = plain(value)
     if isinstance(value, list | Set):
         return "several values, as in a list or tuple"
-    return "one number" if isinstance(value, Real) else f"a {type(value).__name__}".replace("a str", "a string")
+    if isinstance(value, bool):
+        return "True or False"
+    if isinstance(value, Real):
+        return "one number"
+    names = {str: "a string", dict: "a dictionary", type(None): "None"}
+    return names.get(type(value), f"a {type(value).__name__}")
 
 
 def brief(value: Any) -> str:
     """A value as text of bounded length, the same from run to run."""
-    if isinstance(value, Set) and value:
-        return f"{brief(sorted(value, key=repr))}, in any order"
+    if isinstance(value, Set):
+        return brief(sorted(value, key=repr)) + (", in any order" if len(value) > 1 else "")
     with np.printoptions(legacy="1.25"):  # 3, not np.int64(3)
         if isinstance(value, np.random.Generator):
             return "a seeded generator"
         text = getattr(value, "__name__", None) if callable(value) else None
-        text = text or repr(value)
+        text = f"the function {text}" if text else repr(value)
     return text if len(text) <= 400 else text[:400] + " …"

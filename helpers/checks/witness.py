@@ -14,7 +14,7 @@ from types import FunctionType
 from typing import Any
 
 from .. import checks
-from . import questions
+from . import cases, cells
 from .running import make_repeatable
 
 _BUILTINS = ("abs", "all", "any", "eval", "exec", "isinstance", "len", "max", "min", "sum", "type")
@@ -28,7 +28,9 @@ def _leave(*arguments: object) -> None:
 
 def begin(notebook: dict[str, Any], progress_file: str) -> None:
     """Call before any of the student's code runs. The file is touched as each case of a test starts."""
-    questions.on_progress = Path(progress_file).touch
+    cells.watcher.is_on = False  # here each cell runs once, so every definition is one that is on the page
+    cases.on_progress = Path(progress_file).touch
+    cases.is_grading = True
     notebook["exit"] = notebook["quit"] = _leave
     make_repeatable()
     _originals.extend((builtins, name, vars(builtins)[name]) for name in _BUILTINS)
@@ -59,12 +61,12 @@ def run_test(notebook: dict[str, Any], source: str, report_file: str) -> None:
     """Run a test cell's source among the notebook's names, and write down how it went."""
     tampered = _restore() or notebook.get("checks", checks) is not checks
     notebook["checks"], error = checks, ""
-    questions.results.clear()
+    cases.results.clear()
     try:
         exec(compile(source, "<test>", "exec"), notebook)
     except BaseException as raised:
         error = type(raised).__name__  # its message could give a hidden test away
     if _restore():
         tampered, error = True, "a change to the checks"
-    results = [asdict(result) for result in questions.results.values()]
+    results = [asdict(result) for result in cases.results.values()]
     Path(report_file).write_text(json.dumps({"error": error, "results": results, "tampered": tampered}))

@@ -33,7 +33,7 @@ def _parser() -> argparse.ArgumentParser:
 
     copy = command("copy", "Make a working copy of the course, to use or to hand out.")
     copy.add_argument("folder", type=Path, metavar="DIR")
-    copy.add_argument("--through", metavar="NAME", help="stop after this chapter or exercise")
+    copy.add_argument("--through", metavar="NAME", help="stop after this lesson or exercise")
     copy.add_argument(
         "--solutions", action="store_true", help="add solutions, hidden tests, the guide and the sample class"
     )

@@ -14,6 +14,7 @@ from nbgrader import utils
 
 from .files import Problem, decode, digest, write
 
+CHECK = re.compile(r"""^@checks\.question\(\s*["'](\w+)""", re.MULTILINE)
 _QUIET = logging.Logger("nbgrader", logging.CRITICAL)
 
 
@@ -86,6 +87,17 @@ def _starter_code(notebook: NotebookNode) -> list[NotebookNode]:
     return [nbformat.v4.new_markdown_cell(text, id="starter-code")] if stubs else []
 
 
+def _list_questions_in_summary(notebook: NotebookNode) -> None:
+    """Tell `checks.summary()` of every question, since it cannot see a check that has not been run."""
+    tests = [cell for cell in notebook.cells if is_test(cell)]
+    lines = [
+        f'    "{name}": {cell.metadata.nbgrader.points:g},\n' for cell in tests for name in CHECK.findall(cell.source)
+    ]
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and cell.source.strip() == "checks.summary()" and lines:
+            cell.source = f"checks.summary({{\n{''.join(lines)}}})"
+
+
 def read_exercise(path: Path) -> Exercise:
     source = read_notebook(path)
     draft = copy.deepcopy(source)
@@ -107,6 +119,7 @@ def read_exercise(path: Path) -> Exercise:
             steps.CheckCellMetadata,
             steps.ComputeChecksums,
         )
+        _list_questions_in_summary(template)
         template.cells += _starter_code(template)
         released = apply(template, steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums)
     except (RuntimeError, ValueError, nbformat.ValidationError) as error:

@@ -7,8 +7,8 @@ from importlib import metadata
 from pathlib import Path
 
 from .files import PACKAGE, TEMPLATES, Problem, digest, is_edited, load_state, package_files, save_state, write
+from .route import COURSE, in_order, read_route
 
-COURSE = PACKAGE / "course" if (PACKAGE / "course").is_dir() else PACKAGE.parent / "course"  # a wheel, or a checkout
 STOCK = COURSE / "instructor" / "source"
 LINK = re.compile(r"!?\[([^\]\n]*)\]\((?![a-z]+:|#)([^)#\s]+)[^)\s]*\)")  # to another file
 
@@ -24,20 +24,12 @@ def _exercises(source: Path) -> dict[str, tuple[bytes, Path]]:
     return found
 
 
-def _in_order(exercises: dict[str, tuple[bytes, Path]]) -> list[str]:
-    """The names of the chapters, each followed by its exercises."""
-    places = {path.stem: (path.stem, "") for path in COURSE.glob("*.ipynb")}
-    for name, (released, _) in exercises.items():
-        places[name] = json.loads(released)["metadata"]["simgames"].get("after", "~"), name
-    return sorted(places, key=places.__getitem__)
-
-
 def _up_to(through: str, names: list[str]) -> list[str]:
     through = Path(through).name.removesuffix(".ipynb")
     for index, name in enumerate(names):
         if name == through or (through.isdigit() and name.startswith(f"{through:0>2}_")):
             return names[: index + 1]
-    raise Problem(f"There is no chapter or exercise {through!r}. In order, they are: {', '.join(names)}.")
+    raise Problem(f"There is no lesson or exercise {through!r}. In order, they are: {', '.join(names)}.")
 
 
 def _installation() -> dict[str, bytes]:
@@ -77,10 +69,12 @@ def _without_dead_links(name: str, content: bytes, present: set[str]) -> bytes:
 def copy_course(folder: Path, through: str | None, solutions: bool, source: Path) -> None:
     """Write what is new. A file is replaced only if it is exactly as an earlier copy left it."""
     exercises, files = _exercises(source), _installation()
-    names = _in_order(exercises)
+    stops = {stop.name: stop for stop in read_route()}
+    about = {name: json.loads(released)["metadata"]["simgames"] for name, (released, _) in exercises.items()}
+    names = in_order({name: about[name].get("after") for name in exercises})
     for name in _up_to(through, names) if through else names:
         if name not in exercises:
-            files[f"{name}.ipynb"] = (COURSE / f"{name}.ipynb").read_bytes()
+            files |= {part: (COURSE / part).read_bytes() for part in (stops[name].path, *stops[name].files)}
             continue
         files[f"exercises/{name}.ipynb"], path = exercises[name]
         if solutions:

@@ -13,12 +13,11 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
-from .exercises import Exercise, grade_id, is_skipped, is_test
+from .exercises import CHECK, Exercise, grade_id, is_skipped, is_test
 from .files import Problem
 
 DEFINITION = re.compile(r"^(?:def|class)\s+(\w+)", re.MULTILINE)
 ASSIGNMENT = re.compile(r"^(\w+)\s*(?::[^=\n]+)?=(?!=)", re.MULTILINE)
-CHECK = re.compile(r"""^@checks\.question\(\s*["'](\w+)""", re.MULTILINE)
 IMPORT = re.compile(r"^(?:import|from) [^(\n]*$", re.MULTILINE)
 
 

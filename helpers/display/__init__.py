@@ -10,14 +10,22 @@ from IPython.core.getipython import get_ipython
 
 from .. import blackjack, qwixx
 from . import qwixx_pictures
+from .array_pictures import array_diagram, axis_diagram, broadcast_diagram
 from .blackjack_widget import blackjack_table
 from .chart_widget import chart_scene, rules_explorer
+from .code_widget import call_diagram, code_diagram, code_stepper, names_diagram
 from .figures import Bundle, figure_bundle, scene_bundle, show, use_course_style
+from .predict_widget import predict
 from .replay_widget import qwixx_replay
 from .sheet_widget import qwixx_sheet
+from .war_path import war_path
 from .war_widget import war_stepper
 
-__all__ = ["blackjack_table", "qwixx_replay", "qwixx_sheet", "rules_explorer", "show", "war_stepper"]
+__all__ = [
+    "array_diagram", "axis_diagram", "blackjack_table", "broadcast_diagram", "call_diagram", "code_diagram",
+    "code_stepper", "names_diagram", "predict", "qwixx_replay", "qwixx_sheet", "rules_explorer", "show", "war_path",
+    "war_stepper",
+]  # fmt: skip
 
 PICTURES: dict[type, Callable[[Any], Bundle]] = {
     blackjack.Chart: lambda chart: scene_bundle(chart_scene(chart)),

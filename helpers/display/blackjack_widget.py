@@ -30,21 +30,43 @@ class BlackjackTable(Panel):
     def __init__(self, strategy: bj.Strategy | None, shoe: bj.Shoe, bankroll: float, rules: bj.Rules) -> None:
         super().__init__()
         self.strategy, self.shoe, self.bankroll, self.rules = strategy, shoe, bankroll, rules
-        self.bet = widgets.BoundedIntText(
-            1, min=1, max=10**6, description="Bet", style={"description_width": "44px"}, layout={"width": "140px"}
+        self.bet = widgets.FloatText(
+            1, step=0.5, description="Bet", style={"description_width": "44px"}, layout={"width": "140px"}
         )
+        self.bet.observe(self.on(self.change_bet), "value")
         self.actions = {key: self.button(name.capitalize(), partial(self.act, key)) for key, name in bj.ACTIONS.items()}
         self.deal_button = self.button("Deal", self.deal_again)
         auto = [self.button("Strategy's move", self.ask_strategy)] if strategy else []
         self.deal()
         self.lay_out(self.picture, row(*self.actions.values(), self.deal_button, self.bet, *auto))
 
-    def deal(self) -> None:
-        if self.bet.value > self.bankroll:
+    def _checked_bet(self) -> float:
+        bet = self.bet.value
+        if not bet >= 1:
+            raise ValueError(f"The smallest bet is 1, and you typed {bet:g}.")
+        if bet > self.bankroll:
             advice = "Lower the bet." if self.bankroll >= 1 else "Run the cell again for a new bankroll."
-            raise ValueError(f"You cannot bet {self.bet.value} with a bankroll of {self.bankroll:g}. {advice}")
+            raise ValueError(f"You cannot bet {bet:g} with a bankroll of {self.bankroll:g}. {advice}")
+        return bet
+
+    def change_bet(self) -> None:
+        bet = self._checked_bet()
+        if not self.round.is_over:
+            self.tell(f"This hand has been dealt, and keeps its bet. Your bet of {bet:g} starts with the next Deal.")
+
+    def deal(self) -> None:
+        bet = self._checked_bet()
         self.last_move = ""
-        self._advance(bj.deal_round(self.shoe, self.bet.value, self.rules))
+        self._advance(bj.deal_round(self.shoe, bet, self.rules))
+
+    def _affordable(self) -> str:
+        """The allowed actions that the bankroll covers. Doubling and splitting each stake the hand's bet again."""
+        current = self.round
+        if current.is_over:
+            return ""
+        spare = self.bankroll - sum(hand.bet for hand in current.hands)
+        can_stake_more = spare >= current.hands[current.active].bet
+        return "".join(action for action in current.actions if can_stake_more or action not in "DP")
 
     def deal_again(self) -> None:
         if not self.round.is_over:
@@ -55,6 +77,11 @@ class BlackjackTable(Panel):
         if action not in self.round.actions:
             choices = " or ".join(bj.ACTIONS[allowed] for allowed in self.round.actions) or "deal again"
             raise ValueError(f"You cannot {bj.ACTIONS[action]} now. You may {choices}.")
+        if action not in self._affordable():
+            bet = self.round.hands[self.round.active].bet
+            raise ValueError(
+                f"To {bj.ACTIONS[action]} you must bet {bet:g} more, and your bankroll does not cover that."
+            )
         after = self.round.act(action)
         self.last_move = f"{who} chose to {bj.ACTIONS[action]}. "
         self._advance(after)
@@ -70,7 +97,7 @@ class BlackjackTable(Panel):
         if current.is_over:
             self.bankroll += sum(current.gains)
         for key, button in self.actions.items():
-            dim(button, key not in current.actions)
+            dim(button, key not in self._affordable())
         dim(self.deal_button, not current.is_over)
 
     def _sentence(self) -> str:

@@ -11,23 +11,31 @@ from .scene import FAINT, INK, LINE_COLORS, LINE_DASHES, PAPER, Line, Rect, Shap
 class Curve:
     """`values` has a row for each step and a column for each of `names`. The chart fills `frame`.
 
-    The first row is step `first`.
+    The first row is step `first`. The axes reach as far as the values do, or to step `last` and to `high`.
     """
 
     def __init__(
-        self, values: ArrayLike, names: Sequence[str], x_label: str, y_label: str, frame: Rect, first: int = 0
+        self,
+        values: ArrayLike,
+        names: Sequence[str],
+        x_label: str,
+        y_label: str,
+        frame: Rect,
+        first: int = 0,
+        last: int = 0,
+        high: int = 1,
     ) -> None:
         self.values, self.first = np.asarray(values), first
+        self.last = max(last, first + len(self.values) - 1)
         self.left, self.right = frame.x + 56, frame.x + frame.width - 24
         self.top, self.bottom = frame.y + 34, frame.y + frame.height - 28
-        self.low, self.high = min(0, int(self.values.min())), max(1, int(self.values.max()))
-        last = len(self.values) - 1
+        self.low, self.high = min(0, int(self.values.min())), max(high, int(self.values.max()))
         self.shapes: list[Shape] = [
             frame,
             Text(frame.x + 10, frame.y + 16, y_label, 16),
             Text((self.left + self.right) / 2, self.bottom + 15, x_label, 16, anchor="middle"),
             Text(self.left, self.bottom + 15, f"{first:,}", 16, anchor="middle"),
-            Text(self.right + 8, self.bottom + 15, f"{first + last:,}", 16, anchor="end"),
+            Text(self.right + 8, self.bottom + 15, f"{self.last:,}", 16, anchor="end"),
         ]
         for level in self.low, (self.low + self.high) // 2, self.high:
             self.shapes.append(Line([(self.left, self.y(level)), (self.right, self.y(level))], FAINT, 1))
@@ -47,17 +55,18 @@ class Curve:
             )
 
     def x(self, step: float) -> float:
-        return self.left + (self.right - self.left) * (step - self.first) / max(1, len(self.values) - 1)
+        return self.left + (self.right - self.left) * (step - self.first) / max(1, self.last - self.first)
 
     def y(self, value: float) -> float:
         return self.bottom - (self.bottom - self.top) * (value - self.low) / (self.high - self.low)
 
     def shade(self, start: int, label: str) -> None:
-        """Mark the stretch from a step to the end, however short it is."""
-        x = min(max(self.x(start), self.left), self.right - 5)
-        self.shapes.insert(1, Rect(x, self.top, self.right - x, self.bottom - self.top, "#ffe9a8", INK))
-        self.on_top.append(Rect(self.right - 62, self.top + 2, 54, 22, PAPER, INK, radius=4))
-        self.on_top.append(Text(self.right - 35, self.top + 13, label, 16, anchor="middle", bold=True))
+        """Mark the stretch from a step to the last value, however short it is."""
+        end = self.x(self.first + len(self.values) - 1)
+        x = min(max(self.x(start), self.left), end - 5)
+        self.shapes.insert(1, Rect(x, self.top, end - x, self.bottom - self.top, "#ffe9a8", INK))
+        self.on_top.append(Rect(end - 62, self.top + 2, 54, 22, PAPER, INK, radius=4))
+        self.on_top.append(Text(end - 35, self.top + 13, label, 16, anchor="middle", bold=True))
 
     def at(self, step: int, suspense: bool = False) -> list[Shape]:
         """The chart with its cursor. With `suspense`, the lines stop there."""

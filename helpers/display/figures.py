@@ -34,6 +34,11 @@ def scene_bundle(scene: Scene) -> Bundle:
     return _bundle(scene.png(), scene.width, scene.description)
 
 
+def show_scene(scene: Scene) -> None:
+    data, metadata = scene_bundle(scene)
+    display(data, metadata=metadata, raw=True)
+
+
 def figure_bundle(figure: Figure, description: str) -> Bundle:
     labels = [[axes.get_xlabel(), axes.get_ylabel()] for axes in figure.axes if axes.get_label() != "<colorbar>"]
     return _bundle(png_of(figure, dpi=150), 100 * figure.get_figwidth(), description, axis_labels=labels)

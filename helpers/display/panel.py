@@ -13,9 +13,10 @@ STYLE = """<style>
 .sg-panel { max-width: 920px; --jp-widgets-font-size: 16px; --jp-widgets-inline-height: 32px; }
 .sg-panel .widget-html-content { line-height: 1.35; min-width: 0; }
 .sg-panel button:focus-visible, .sg-panel .noUi-handle:focus { outline: 4px solid #e8590c !important; z-index: 1; }
-.sg-panel .widget-toggle-buttons .widget-label { margin-right: 8px; }
+.sg-panel .widget-toggle-buttons .widget-label { margin-right: 8px; flex: none; }
 .sg-panel button.mod-active { background: #0072b2; color: #fff; font-weight: bold; }
 .sg-panel .sg-off { opacity: 0.45; }
+.sg-spoken { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 .sg-note { padding: 4px 10px; border-radius: 4px; background: #fff3cd; color: #1b1b1b; white-space: pre-wrap; }
 </style>"""
 
@@ -26,22 +27,37 @@ class Panel(widgets.VBox):
     def __init__(self) -> None:
         super().__init__()
         self.add_class("sg-panel")
+        self.is_in_use = False
         self.picture, self.message = widgets.HTML(), widgets.HTML()
+        self.spoken = widgets.HTML().add_class("sg-spoken")
         self.tell("")
 
     def scene(self) -> Scene:
         raise NotImplementedError
 
     def redraw(self) -> None:
-        self.picture.value = self.scene().svg()
+        scene = self.scene()
+        self.picture.value = scene.svg()
+        self.announce(scene.description)
 
-    def lay_out(self, *rows: widgets.Widget) -> None:
-        self.children = [widgets.HTML(STYLE, layout={"display": "none"}), *rows, self.message]
+    def announce(self, words: str) -> None:
+        """Have a screen reader say this. It reads out an alert whenever one is added to the page."""
+        if self.is_in_use and not self.message.value:
+            self.spoken.value = f'<div role="alert" aria-live="polite">{escape(words)}</div>'
+
+    def lay_out(self, *rows: widgets.Widget, has_message: bool = False) -> None:
+        """The note from `tell` goes last, unless the rows hold it already."""
+        self.children = [widgets.HTML(STYLE, layout={"display": "none"}), *rows, self.spoken]
+        if not has_message:
+            self.children += (self.message,)
         self.redraw()
+        self.is_in_use = True  # so that Run All does not set every widget talking
 
     def tell(self, words: str) -> None:
         self.message.value = f'<div role="alert" class="sg-note">{escape(words)}</div>' if words else ""
         self.message.layout.display = None if words else "none"
+        if words:
+            self.spoken.value = ""  # a note is an alert itself
 
     def on(self, action: Callable[[], object]) -> Callable[[Any], None]:
         """A callback that acts and redraws. Jupyter would hide its errors in a log, so they are shown here."""
@@ -61,8 +77,12 @@ class Panel(widgets.VBox):
         button.on_click(self.on(action))
         return button
 
+    def still(self) -> Bundle:
+        """What is saved in the notebook, for a reader who has no kernel."""
+        return scene_bundle(self.scene())
+
     def _repr_mimebundle_(self, **options: Any) -> Bundle:
-        data, metadata = scene_bundle(self.scene())
+        data, metadata = self.still()
         return {**super()._repr_mimebundle_(**options), **data}, metadata
 
 

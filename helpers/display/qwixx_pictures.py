@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 
 from .. import qwixx
 from ..qwixx import COLORS, ROWS, Mark
+from ..qwixx.sheet import is_over
 from .curve import Curve
 from .scene import GOLD, INK, LINE_COLORS, PAPER, Line, Rect, Scene, Shape, Text, dot
 
@@ -139,9 +140,28 @@ def seat_names(names: Sequence[str]) -> list[str]:
     return [name if names.count(name) == 1 else f"{name[:9]} {seat}" for seat, name in enumerate(names)]
 
 
+def roll_words(step: qwixx.Step, names: Sequence[str]) -> str:
+    """What every player did on one roll, the roller first."""
+    seats = sorted(range(len(names)), key=lambda seat: seat != step.roller)
+    return "; ".join(f"{names[seat][:20]} {step_words(step, seat)}" for seat in seats) + "."
+
+
 def result_words(game: qwixx.Game) -> str:
-    winners = [seat_names(game.names)[seat] for seat in game.winners]
-    return f"Game over. {'Winner' if len(winners) == 1 else 'Shared win'}: {', '.join(winners)}."
+    names, last = seat_names(game.names), game.steps[-1]
+    locked = [color for color in COLORS if color in last.locked]
+    if is_over(last.locked):
+        cause = f"{' and '.join(locked)} are locked"
+    elif is_over(last.locked, last.sheets[last.roller].penalties):
+        cause = f"{names[last.roller][:20]} took a fourth penalty"
+    else:
+        return "The game is not over yet."
+    winners = [names[seat] for seat in game.winners]
+    return f"Game over: {cause}. {'Winner' if len(winners) == 1 else 'Shared win'}: {', '.join(winners)}."
+
+
+def fitted(x: float, y: float, words: str, size: float, room: float, bold: bool = False) -> Text:
+    """Text that shrinks, if it must, to fit a width."""
+    return Text(x, y, words, min(size, room / (0.62 * max(1, len(words)))), bold=bold)
 
 
 class GamePictures:
@@ -157,6 +177,7 @@ class GamePictures:
     def after(self, rolls: int, suspense: bool = False) -> Scene:
         steps, seats = self.game.steps, range(len(self.names))
         shapes: list[Shape] = []
+        result = ""
         heading, detail, told, locked, ringed = (
             "Before the first roll.",
             "",
@@ -167,17 +188,19 @@ class GamePictures:
         if rolls:
             step, gone = steps[rolls - 1], steps[rolls - 2].locked if rolls > 1 else ()
             heading = f"Roll {rolls}, by {self.names[step.roller][:20]}."
-            detail = result_words(self.game) if rolls == len(steps) else f"The roller {step_words(step, step.roller)}."
+            detail = roll_words(step, self.names)
+            result = result_words(self.game) if rolls == len(steps) else ""
             shapes, locked, ringed = (
                 dice_shapes(10, 8, step.dice, gone),
                 step.locked,
                 [step_marks(step, s) for s in seats],
             )
             told = f"Dice: {dice_words(step.dice, gone)}. "
-        shapes += [Text(400, 22, heading, 19, bold=True), Text(400, 50, detail, 18)]
+        shapes += [Text(390, 16, heading, 19, bold=True), fitted(390, 42, detail, 17, 540)]
+        shapes.append(fitted(390, 66, result, 17, 510, bold=True))
         shapes += sheet_grid(80, self.sheets[rolls], self.names, locked, ringed)[0] + self.curve.at(rolls, suspense)
         told += " ".join(f"{name}: {sheet_words(sheet)}." for name, sheet in zip(self.names, self.sheets[rolls]))
-        return Scene(900, self.top + 150, f"A game of Qwixx. {heading} {detail} {told}", shapes)
+        return Scene(900, self.top + 150, f"A game of Qwixx. {heading} {detail}{result and ' '}{result} {told}", shapes)
 
 
 def comparison_figure(comparison: qwixx.Comparison) -> Figure:

@@ -1,6 +1,7 @@
 """A picture made of a few kinds of shape. It can be drawn as SVG (quick) or as a PNG (shows anywhere)."""
 
 import io
+import math
 from collections.abc import Sequence
 from html import escape
 from typing import Any, NamedTuple
@@ -13,6 +14,8 @@ INK, PAPER, FAINT, FELT, GOLD = "#1b1b1b", "#ffffff", "#d5d9dd", "#14513a", "#ff
 # Okabe and Ito's colors, which people without full color vision can tell apart, each with its own dashes.
 LINE_COLORS = ("#0072b2", "#d55e00", "#1b1b1b", "#009e73", "#cc79a7")
 LINE_DASHES: tuple[tuple[float, ...], ...] = ((), (3, 1.2), (1, 1.2), (5, 1.2, 1, 1.2), (2, 2.5))
+
+MONO_WIDTH = 0.602  # of a letter of code, as a share of its size
 
 Point = tuple[float, float]
 
@@ -36,6 +39,7 @@ class Text(NamedTuple):
     color: str = INK
     anchor: str = "start"  # or "middle" or "end"
     bold: bool = False
+    mono: bool = False  # for code
 
 
 class Line(NamedTuple):
@@ -50,6 +54,12 @@ Shape = Rect | Text | Line
 
 def dot(x: float, y: float, radius: float, color: str) -> Rect:
     return Rect(x - radius, y - radius, 2 * radius, 2 * radius, color, radius=radius)
+
+
+def arrow(start: Point, end: Point) -> list[Shape]:
+    backward = math.atan2(start[1] - end[1], start[0] - end[0])
+    left, right = ((end[0] + 9 * math.cos(backward + a), end[1] + 9 * math.sin(backward + a)) for a in (-0.45, 0.45))
+    return [Line([start, end], INK, 1.5), Line([left, end, right], INK, 1.5)]
 
 
 class Scene(NamedTuple):
@@ -82,6 +92,7 @@ class Scene(NamedTuple):
                 axes.add_patch(FancyBboxPatch((s.x, s.y), s.width, s.height, corners, **style))
             elif isinstance(s, Text):
                 style = {"size": s.size, "color": s.color, "weight": "bold" if s.bold else "normal", "zorder": layer}
+                style["family"] = "DejaVu Sans Mono" if s.mono else "DejaVu Sans"
                 side = {"start": "left", "middle": "center", "end": "right"}[s.anchor]
                 axes.text(s.x, s.y + 0.35 * s.size, s.words, ha=side, parse_math=False, **style)
             else:
@@ -102,10 +113,11 @@ def _svg(s: Shape) -> str:
             f'fill="{s.fill}" stroke="{s.edge}" stroke-width="{s.edge_width:g}"/>'
         )
     if isinstance(s, Text):
-        bold = ' font-weight="bold"' * s.bold
+        bold = ' font-weight="bold"' if s.bold else ""
+        family = ' font-family="DejaVu Sans Mono, Menlo, Courier New, monospace"' if s.mono else ""
         return (
             f'<text x="{s.x:g}" y="{s.y + 0.35 * s.size:g}" font-size="{s.size:g}" fill="{s.color}" '
-            f'text-anchor="{s.anchor}"{bold}>{escape(s.words)}</text>'
+            f'text-anchor="{s.anchor}"{bold}{family}>{escape(s.words)}</text>'
         )
     points = " ".join(f"{x:.1f},{y:.1f}" for x, y in s.points)
     dashes = " ".join(f"{dash * s.width:g}" for dash in s.dashes) or "none"

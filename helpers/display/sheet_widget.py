@@ -1,5 +1,6 @@
 """Play Qwixx by clicking the boxes of a score sheet."""
 
+import time
 from functools import partial
 
 import ipywidgets as widgets
@@ -10,8 +11,10 @@ from ..qwixx import COLORS, ROWS, Mark, Move
 from ..qwixx.game import name_of
 from . import qwixx_pictures as pictures
 from .panel import Panel, dim, one_of, row
-from .scene import INK, PAPER, Scene, Shape, Text
+from .replay_widget import Replay
+from .scene import INK, PAPER, Scene, Shape
 
+DOUBLE_CLICK_SECONDS = 0.6
 STYLE = (
     f"<style>.sg-sheet {{ background: {PAPER}; border-radius: 8px; padding: 4px; }}"
     f".sg-sheet .widget-html {{ color: {INK}; }}"
@@ -36,13 +39,15 @@ class ScoreSheet(Panel):
         super().__init__()
         self.rng = np.random.default_rng(seed)
         rivals = {**qwixx.house.LADDER, name_of(opponents[0]): opponents[0]}
-        self.choice = one_of("New game against", list(rivals.items()), opponents[0])
-        self.choice.observe(self.on(self.new_game), "value")
+        self.choice = one_of("Opponent", list(rivals.items()), opponents[0])
+        self.choice.observe(self.on(self.choose_opponent), "value")
+        self.choice.on_msg(self._clicked_on_an_opponent)
         self.opponents = opponents
+        self.last_press = 0.0  # of Pass or Done
         self.boxes = {Mark(c, n): widgets.Button(tooltip=f"{c} {n}") for c in COLORS for n in ROWS[c]}
         for mark, box in self.boxes.items():
             box.on_click(self.on(partial(self.click, mark)))
-        self.title, self.others = widgets.HTML(), widgets.HTML(layout={"flex": "1 1 300px", "min_width": "0"})
+        self.title, self.others = widgets.HTML(), widgets.HTML()
         self.ends = {color: widgets.Label(layout={"width": "34px"}) for color in COLORS}
         rows = [
             widgets.HBox(
@@ -56,18 +61,58 @@ class ScoreSheet(Panel):
             for c in COLORS
         ]
         mine = widgets.VBox([self.title, *rows], layout={"flex": "none"}).add_class("sg-sheet")
-        self.finish = self.button("Pass", lambda: self.play(self._move_with(*self.clicked)))
-        self.undo = self.button("Undo", lambda: self.clicked.clear())
+        self.finish = self.button("Pass", self.finish_turn)
+        self.undo = self.button("Undo", self.take_back)
+        self.replay_button = self.button("Replay this game", self.show_replay)
+        self.replay = widgets.VBox()
         self.start(seed)
-        controls = row(self.finish, self.undo, self.button("New game", self.new_game))
+        controls = row(self.finish, self.undo, self.button("New game", self.new_game), self.replay_button)
         style = widgets.HTML(STYLE, layout={"display": "none"})
-        self.lay_out(style, self.picture, controls, row(mine, self.others), self.choice)
+        # A refusal appears straight under the reader's own sheet, and above the others, where it is in sight.
+        beside = widgets.VBox([self.message, self.others], layout={"flex": "1 1 300px", "min_width": "0"})
+        sheets = row(mine, beside)
+        sheets.layout.align_items = "flex-start"
+        self.lay_out(style, self.picture, controls, sheets, self.choice, self.replay, has_message=True)
 
     def start(self, seed: int | np.random.Generator | None) -> None:
         self.table = qwixx.Table(["You", *map(name_of, self.opponents)], seed)
         self.clicked: list[Mark] = []  # a first mark, while the roller thinks about a second
+        self.was_warned = False  # that New game would end a game in progress
+        self.replay.children = []
+
+    def choose_opponent(self) -> None:
+        if self.table.steps and self.table.turns:
+            self.was_warned = True
+            self.tell(f"To give up this game and play against {self.choice.label}, press New game.")
+        else:
+            self.new_game()
+
+    def _clicked_on_an_opponent(self, *_message: object) -> None:
+        """Clicking the name that is already chosen changes no value, but it deserves an answer too."""
+        if self.choice.value is self.opponents[0] and not self.message.value:
+            self.tell(f"You are playing against {self.choice.label}. New game starts again.")
+
+    def finish_turn(self) -> None:
+        move = self._move_with(*self.clicked)
+        is_double_click = time.monotonic() - self.last_press < DOUBLE_CLICK_SECONDS
+        if move and move.penalty and is_double_click:
+            self.last_press = 0.0
+            raise ValueError("It is now your own roll, so marking nothing costs 5 points. Press again if you mean to.")
+        self.play(move)
+        self.last_press = time.monotonic()
+
+    def take_back(self) -> None:
+        if not self.clicked:
+            raise ValueError("Undo takes back the first of two marks on your own roll. A finished roll stands.")
+        self.clicked.clear()
+
+    def show_replay(self) -> None:
+        self.replay.children = [Replay(self.game, roll=1)]
 
     def new_game(self) -> None:
+        if self.table.steps and self.table.turns and not self.was_warned:
+            self.was_warned = True
+            raise ValueError("This game is not over. Press New game again to give it up.")
         self.opponents = [self.choice.value, *self.opponents[1:]]
         self.start(self.rng)
 
@@ -83,13 +128,26 @@ class ScoreSheet(Panel):
         return min(fitting, key=lambda move: not move.white, default=None)
 
     def _refusal(self, mark: Mark) -> str:
-        turn, first = self.table.turns[0], self._move_with(*self.clicked)
-        assert first
+        """Why a box cannot be marked now, given what has been clicked so far."""
+        turn = self.table.turns[0]
         if mark in self.clicked:
             return f"You have just marked {mark}. Undo takes it back."
-        as_color = turn.is_roller and mark.number != turn.dice.white_sum or turn.white_done or first.white
-        reason = turn.why_not(Move(first.white, mark) if as_color and not first.color else Move(mark, first.color))
-        return f"{reason}" + f" The white dice make {turn.dice.white_sum}." * ("die make" in f"{reason}")
+        is_white_sum = mark.number == turn.dice.white_sum and not turn.white_done
+        first = self._move_with(*self.clicked)
+        assert first
+        if first.color and not is_white_sum:
+            left = f"Only the white sum, {turn.dice.white_sum}, is left"
+            return f"Your {first.color} used the color action. {left} (rule 4)."
+        if first.color and not turn.why_not(Move(mark)) and mark.row == first.color.row:
+            return f"The white action comes first, and after {mark} your {first.color} would not be allowed (rule 4)."
+        if first.white and is_white_sum and mark.number not in turn.dice.color_sums(mark.row):
+            return f"Your {first.white} used the white action, which marks only one box (rule 3)."
+        if first.color:
+            return f"{turn.why_not(Move(mark, first.color))}"
+        as_color = first.white or turn.white_done or (turn.is_roller and not is_white_sum)
+        reason = turn.why_not(Move(first.white, mark) if as_color else Move(mark))
+        no_dice_make_it = as_color and not first.white and mark.number not in turn.dice.color_sums(mark.row)
+        return f"{reason} The white dice make {turn.dice.white_sum}." if no_dice_make_it else f"{reason}"
 
     def click(self, mark: Mark) -> None:
         move = self._move_with(*self.clicked, mark)
@@ -110,6 +168,7 @@ class ScoreSheet(Panel):
         table, players = self.table, [lambda turn: move, *self.opponents]
         table.play([players[turn.seat](turn) for turn in table.turns])
         self.clicked = []
+        self.was_warned = False
         self._let_opponent_finish()
 
     def _let_opponent_finish(self) -> None:
@@ -119,16 +178,9 @@ class ScoreSheet(Panel):
 
     def _heading(self) -> tuple[list[Shape], str]:
         game, names = self.game, pictures.seat_names(self.game.names)
-        others = [
-            f"{names[seat]} {pictures.step_words(step, seat)}"
-            for step in game.steps[-1:]
-            for seat in range(1, len(names))
-        ]
-        last = (
-            f"Last roll: {'; '.join(others)}."
-            if others
-            else "Solid outline: the white sum. Dotted: a white die plus a colored one."
-        )
+        last = "Solid outline: the white sum. Dotted: a white die plus a colored one."
+        if game.steps:
+            last = f"Last roll: {pictures.roll_words(game.steps[-1], names)}"
         if self.table.turns:
             turn = self.table.turns[0]
             shapes = pictures.turn_heading(turn)
@@ -136,8 +188,8 @@ class ScoreSheet(Panel):
             last = f"You marked {self.clicked[0]}. Mark one more, or press Done." if self.clicked else last
         else:
             words = pictures.result_words(game)
-            shapes = [Text(10, 36, words, 26, bold=True)]
-        return [*shapes, Text(10, 92, last, min(18, 1600 / len(last)))], f"{words} {last}"
+            shapes = [pictures.fitted(10, 36, words, 26, 820, bold=True)]
+        return [*shapes, pictures.fitted(10, 92, last, 18, 960)], f"{words} {last}"
 
     def scene(self) -> Scene:
         (shapes, words), table = self._heading(), self.table
@@ -173,6 +225,7 @@ class ScoreSheet(Panel):
         self.finish.description = "Done" if self.clicked else "Take a penalty" if so_far and so_far.penalty else "Pass"
         dim(self.finish, not so_far)
         dim(self.undo, not self.clicked)
+        self.replay_button.layout.display = "none" if table.turns else None
 
         height, names = pictures.SHEET_HEIGHT + 8, pictures.seat_names(self.game.names)
         shapes, told = [], []
@@ -183,6 +236,7 @@ class ScoreSheet(Panel):
         self.others.value = Scene(pictures.SHEET_WIDTH + 8, height * len(told) + 4, " ".join(told), shapes).svg()
         heading, words = self._heading()
         self.picture.value = Scene(900, 108, words, heading).svg()
+        self.announce(words)
 
 
 def qwixx_sheet(*opponents: qwixx.Strategy, seed: int | np.random.Generator | None = None) -> ScoreSheet:

@@ -1,7 +1,7 @@
 """Step through a game of War."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import ipywidgets as widgets
 import numpy as np
@@ -9,12 +9,13 @@ import numpy as np
 from .. import war
 from . import cards
 from .curve import Curve
+from .own_draw import MAX_ROUNDS, Departure, first_departure
 from .panel import Stepper, row
 from .scene import FELT, GOLD, PAPER, Rect, Scene, Shape, Text
 
 MOST_TYPED = 52  # cards in a pile
 MOST_DRAWN = 20
-MOST_PLOTTED, WINDOW = 400, 100  # rounds: a longer game's curve shows a window round the cursor
+FIRST_WINDOW, WINDOW = 20, 320  # rounds: the curve's axis doubles as the game goes on, and then moves along
 
 
 def parse_pile(text: str) -> list[int]:
@@ -42,12 +43,11 @@ def _happened(game: war.Game, step: int) -> str:
 
 
 def _standing(game: war.Game, step: int) -> str:
-    if step == game.rounds:
-        return f"{game}."
-    if game.cycle_start is not None and step >= game.cycle_start:
-        return f"In the loop: the position after round {game.cycle_start:,} will be back after round {game.rounds:,}."
+    if step == game.rounds and game.outcome == "undecided":
+        return f"Undecided after {step:,} rounds. To play on, give war_stepper a larger limit=."
     pot = game.position(step).pot
-    return f"In the pot: {' '.join(map(str, pot[:24]))}{' …' * (len(pot) > 24)}" if pot else ""
+    in_pot = f"In the pot: {' '.join(map(str, pot[:12]))}{' …' if len(pot) > 12 else ''}" if pot else ""
+    return f"{game}. {in_pot}".strip() if step == game.rounds else in_pot
 
 
 def _pile(y: float, player: int, pile: tuple[int, ...], new: int) -> list[Shape]:
@@ -62,18 +62,42 @@ def _pile(y: float, player: int, pile: tuple[int, ...], new: int) -> list[Shape]
     for slot, place in enumerate(places):
         x = 124 + slot * spacing
         if place >= 0:
-            shapes += cards.card(x, y, str(pile[place]), pile[place], highlight=place >= len(pile) - new)
+            shapes += cards.card(x, y, str(pile[place]), None, highlight=place >= len(pile) - new)
         elif places[slot - 1] >= 0:
             shapes += cards.card_back(x + spacing / 4, y, f"+{hidden}")
     return shapes
 
 
+def _window(step: int) -> tuple[int, int]:
+    """The rounds on the curve's axis. They depend on the cursor alone, so they do not give the game's length away."""
+    if step > WINDOW:
+        first = (step - 1) // WINDOW * WINDOW
+        return first, first + WINDOW
+    last = FIRST_WINDOW
+    while last < step:
+        last *= 2
+    return 0, last
+
+
 class WarStepper(Stepper):
     def __init__(
-        self, pile1: Iterable[int], pile2: Iterable[int], ties: str, seed: int | np.random.Generator | None
+        self,
+        pile1: Iterable[int],
+        pile2: Iterable[int],
+        ties: str,
+        seed: int | np.random.Generator | None,
+        draw: Callable | None = None,
+        limit: int = war.ROUND_LIMIT,
     ) -> None:
         super().__init__("Round")
+        if draw is not None and not callable(draw):
+            raise TypeError("draw= takes your function itself, without parentheses: draw=my_draw.")
+        if draw and ties != "return":
+            raise ValueError(
+                "A draw function returns two piles and no pot, so it can be played only with ties='return'."
+            )
         self.ties, self.rng = ties, np.random.default_rng(seed)
+        self.draw, self.limit = draw, limit
         layout, style = {"flex": "1 1 170px"}, {"description_width": "initial"}
         self.boxes = [widgets.Text(description=f"Pile {n}", layout=layout, style=style) for n in (1, 2)]
         self.load(pile1, pile2)
@@ -83,28 +107,59 @@ class WarStepper(Stepper):
         self.lay_out(self.picture, self.controls, row(*self.boxes, play, self.button("Deal", self.deal)))
 
     def load(self, pile1: Iterable[int], pile2: Iterable[int]) -> None:
-        self.game = game = war.play(pile1, pile2, ties=self.ties)
+        self.tell("Playing the whole game, which can take a few seconds …")
+        self.game = game = war.play(pile1, pile2, self.limit, self.ties)
+        self.departure = first_departure(self.draw, game) if self.draw else None
+        self.tell("")
         for box, pile in zip(self.boxes, game.position(0)):
             box.value = " ".join(map(str, pile))
-        self.restart(game.rounds)
+        self.restart(self.departure.round if self.departure else game.rounds)
+        if self.departure:
+            self.go_to(self.departure.round)
 
     def deal(self) -> None:
         self.load(*war.deal(len(self.game.position(0).pile1), ranks=10, seed=self.rng))
 
     def curve(self) -> list[Shape]:
-        game, first, last = self.game, 0, self.game.rounds
-        if last > MOST_PLOTTED:
-            last = min(last, (self.step // WINDOW + 1) * WINDOW)
-            first = last - WINDOW
+        game, (first, last) = self.game, _window(self.step)
         frame = Rect(10, 252, 880, 140, PAPER, radius=6)
-        curve = Curve(game.counts[first : last + 1], ["Player 1", "Player 2"], "Round", "Cards held", frame, first)
-        if game.cycle_start is not None and game.cycle_start < last:
+        so_far, all_cards = game.counts[first : self.step + 1], sum(game.counts[0])
+        names = ["Player 1", "Player 2"]
+        curve = Curve(so_far, names, "Round", "Cards held", frame, first, last=last, high=all_cards)
+        if game.cycle_start is not None and self.step == game.rounds:
             curve.shade(game.cycle_start, "loop")
         return curve.at(self.step)
 
+    def _verdict(self) -> str:
+        """What to say of the reader's `draw`, away from the round at which it goes wrong."""
+        if self.departure:
+            return f"Your draw first goes wrong in round {self.departure.round:,}."
+        rounds = f"all {self.game.rounds:,}" if self.game.rounds <= MAX_ROUNDS else f"the first {MAX_ROUNDS:,}"
+        return f"Your draw follows the rules in {rounds} rounds of this game."
+
+    def _departure_scene(self, departure: Departure) -> Scene:
+        before, after = self.game.position(self.step - 1), self.game.position(self.step)
+        lines = [
+            f"Round {self.step:,} is the first that goes wrong.",
+            departure.fault,
+            f"Before the round: {list(before.pile1)} and {list(before.pile2)}",
+            _happened(self.game, self.step).partition(": ")[2],
+            f"So the rules give: {list(after.pile1)} and {list(after.pile2)}",
+        ]
+        shapes: list[Shape] = []
+        for index, line in enumerate(lines):
+            shapes.append(Text(14, 220 + 36 * index, line, min(20, 1500 / len(line)), GOLD if index < 2 else PAPER))
+        for index, pile in enumerate(departure.piles or before[:2]):
+            shapes += _pile(14 + 92 * index, index + 1, pile, new=0)
+        gave = f" It gave {list(departure.piles[0])} and {list(departure.piles[1])}." if departure.piles else ""
+        return Scene(900, 402, f"A game of War with your draw. {' '.join(lines)}.{gave}", shapes, FELT)
+
     def scene(self) -> Scene:
         game, step = self.game, self.step
+        if self.departure and step == self.departure.round:
+            return self._departure_scene(self.departure)
         piles, happened, standing = game.position(step)[:2], _happened(game, step), _standing(game, step)
+        standing = standing or (self._verdict() if self.draw else "")
         shapes = [Text(14, 208, happened, 20, PAPER), Text(14, 234, standing, 19, GOLD), *self.curve()]
         for index, pile in enumerate(piles):
             new = len(pile) - game.counts[step - 1][index] + 1 if step else 0
@@ -118,6 +173,11 @@ def war_stepper(
     pile2: Iterable[int] = (6, 2, 1, 7, 8, 7),
     ties: str = "return",
     seed: int | np.random.Generator | None = None,
+    draw: Callable | None = None,
+    limit: int = war.ROUND_LIMIT,
 ) -> WarStepper:
-    """A game of War to step through. `seed` fixes what the Deal button deals."""
-    return WarStepper(pile1, pile2, ties, seed)
+    """A game of War to step through. `seed` fixes what the Deal button deals, and `limit` is the most rounds to play.
+
+    Give your own function as `draw`, and the stepper shows the first round in which it departs from the rules.
+    """
+    return WarStepper(pile1, pile2, ties, seed, draw, limit)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from tqdm import tqdm
 
+from ..progress import progress_bar
 from .game import Game, Seed, as_number, derive_seed, name_of, play_game
 from .turn import Strategy
 
@@ -85,7 +85,7 @@ def compare(
     names = name_of(strategy), name_of(opponent)
     scores, lost = [], list[Game]()
     played = paired_games(strategy, opponent, games, seed)
-    for game, seat in tqdm(played, total=games, unit="game", delay=3, disable=not progress):
+    for game, seat in progress_bar(progress, iterable=played, total=games, unit="game"):
         final = game.scores
         scores.append((final[seat], final[1 - seat]))
         if final[seat] < final[1 - seat] and len(lost) < keep_lost:

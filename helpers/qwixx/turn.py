@@ -88,7 +88,11 @@ class Turn(NamedTuple):
     def why_not(self, move: object) -> str | None:
         """The rule that forbids a move, in words, or None if the move is legal."""
         if not isinstance(move, Move):
-            advice = " Is a return statement missing?" if move is None else ""
+            advice = (
+                " Is a return statement missing, or was no move good enough? To mark nothing is a move too."
+                if move is None
+                else ""
+            )
             return f"A strategy must return a Move, but this one returned {move!r:.80}.{advice}"
         if move in self.moves:
             return None

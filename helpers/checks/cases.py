@@ -1,0 +1,252 @@
+"""The cases of one check, and the share of the points that they earn. docs/authoring.md shows how to write one."""
+
+import ast
+import builtins
+import copy
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import blackjack, qwixx, war
+from .diagnosis import complaint as wording
+from .diagnosis.code import code_hint
+from .diagnosis.errors import error_hint
+from .diagnosis.source import Code, answer_code
+from .diagnosis.trial import Trial
+from .running import Attempt, Borrowed, TooSlow, attempt, explain, lent, swapped
+from .values import Raises, brief, plain, same
+
+SECONDS_PER_CASE = 3
+TOOLS = {"np": np, "war": war, "bj": blackjack, "qwixx": qwixx}
+
+
+class Case(NamedTuple):
+    passed: bool
+    hidden: bool
+    expected: str
+
+
+@dataclass
+class Result:
+    name: str
+    points: float
+    share: float  # of the points, from 0 to 1
+    verdict: str
+    details: str = ""  # never anything about a hidden case's input
+    facts: dict[str, Any] = field(default_factory=dict)  # for the instructor's tools
+
+
+results: dict[str, Result] = {}
+on_progress: Callable[[], None] | None = None  # the grader listens here, to tell a long test from a stuck one
+is_grading = False
+
+
+class Question:
+    """Collects the cases of one question, each of which is run as it is stated."""
+
+    def __init__(self, name: str, notebook: dict[str, Any], forbid: tuple[str, ...]) -> None:
+        self.name, self.notebook, self.forbid = name, notebook, forbid
+        self.cases: list[Case] = []  # those that carry marks
+        self.trials: list[Trial] = []  # what the student may be shown
+        self.to_do = False
+        self.fatal = ""  # a reason for no marks at all
+        self.awarded: tuple[float, str, str] | None = None
+        self.is_pass = False  # it earns a tick, though perhaps not all the points
+        self.gives_hints = True
+        self.facts: dict[str, Any] = {}
+        self._stand_ins: dict[str, Any] = {}
+        self._timeouts = 0
+        self._every_case_counts = False
+        self._escaped: list[str] = []  # a clue to each visible faulty version that a test let through
+        self._further: list[Callable[[], None]] = []  # the cases that carry no marks, not yet run
+        self._known_mistakes: list[tuple[Any, str]] = []  # those of the latest case
+
+    def use(self, **stand_ins: Callable) -> None:
+        """Put correct versions in place of earlier answers, so that one mistake is not charged twice."""
+        self._stand_ins.update({name: lent(function) for name, function in stand_ins.items()})
+
+    def run(self, code: str, given: dict[str, Any], seconds: float = SECONDS_PER_CASE, seed: int = 0) -> Attempt:
+        """Run some lines among the notebook's names. The last is an expression, which gives the value."""
+        if self.to_do or self.fatal or self._timeouts >= 2:
+            return Attempt(None, TooSlow(), "")
+        if self.name not in self.notebook:
+            self.to_do = True
+            return Attempt(None, NameError(self.name), "")
+        if on_progress:
+            on_progress()
+        with swapped(self.notebook, self._stand_ins):
+            names = {**self.notebook, **vars(builtins), **TOOLS, **given}
+            done = attempt(lambda: _settled(_evaluate(code, names)), seconds, self.forbid, seed)
+        self._timeouts += isinstance(done.error, TooSlow)
+        self.to_do = isinstance(done.error, NotImplementedError) and not any(case.passed for case in self.cases)
+        if isinstance(done.error, Borrowed):
+            self.fatal = explain(done.error)
+        return done
+
+    def _try(self, code: str, expected: Any, note: str, within: float, seconds: float, given: dict[str, Any]) -> Trial:
+        inputs = copy.deepcopy(given)
+        done = self.run(code, inputs, seconds)
+        if isinstance(expected, Raises):
+            is_right = isinstance(done.error, expected.kind)
+        else:
+            is_right = not done.error and bool(attempt(lambda: same(done.value, expected, within), seconds).value)
+        changed = {
+            name: inputs[name]
+            for name, value in given.items()
+            if isinstance(value, list | dict | np.ndarray) and not same(inputs[name], value)
+        }
+        return Trial(code, given, expected, within, note, done, is_right, changed)
+
+    def expect(
+        self,
+        code: str,
+        expected: Any,
+        hint: str = "",
+        *,
+        within: float = 1e-9,
+        seconds: float = SECONDS_PER_CASE,
+        hidden: bool = False,
+        **given: Any,
+    ) -> None:
+        """A case: `code` should give `expected`. Other keywords name its inputs, which it must leave unchanged.
+
+        `hint` says what the case is about. It is shown as a note, where the mistake itself cannot be named.
+        """
+        trial = self._try(code, expected, hint, within, seconds, given)
+        self.cases.append(Case(trial.passed, hidden, brief(expected)))
+        self._known_mistakes = trial.known_mistakes
+        if not hidden:
+            self.trials.append(trial)
+
+    def hidden(self, code: str, expected: Any, **options: Any) -> None:
+        """A case for grading. The student learns only how many of these passed."""
+        self.expect(code, expected, hidden=True, **options)
+
+    def also(self, code: str, expected: Any, hint: str = "", *, within: float = 1e-9, **given: Any) -> None:
+        """A case that gives feedback and carries no marks, so that adding it to a released question changes no grade.
+
+        It runs after the other cases, and grading leaves it out.
+        """
+        known_mistakes = self._known_mistakes = []
+        place = len(self.trials) + len(self._further)  # the student is shown the first failure, in the stated order
+
+        def run_later() -> None:
+            trial = self._try(code, expected, hint, within, SECONDS_PER_CASE, given)
+            trial.known_mistakes = known_mistakes
+            self.trials.insert(place, trial)
+
+        self._further.append(run_later)
+
+    def if_got(self, wrong_value: Any, hint: str) -> None:
+        """If the case just stated is the first to fail, and gives this value, name the mistake that leads to it.
+
+        Other mistakes can give the same value, so word the hint as "This is what you get if ...".
+        """
+        self._known_mistakes.append((wrong_value, hint))
+
+    def catches(self, correct: Callable, faulty: Callable, hint: str = "", hidden: bool = False) -> None:
+        """A case in which the answer is a test: it must accept `correct`, and raise an error on `faulty`."""
+        self._every_case_counts = True
+        last_call: list[str] = []
+
+        def watched(*arguments: Any, **keywords: Any) -> Any:
+            shown = ", ".join(map(brief, [*arguments, *keywords.values()]))
+            last_call[:] = [f"Its last call had the arguments ({shown})"]
+            try:
+                value = correct(*arguments, **keywords)
+            except ValueError:
+                last_call.append(wording.RIGHTLY_RAISED)
+                raise
+            last_call.append(f"and rightly gave {brief(value)}.")
+            return value
+
+        caught = self.run(f"{self.name}(f)", {"f": lent(faulty)}).error
+        wrongly = self.run(f"{self.name}(f)", {"f": lent(watched)}).error
+        if wrongly and not (self.to_do or self.fatal):
+            self.fatal = wording.rejection(wrongly, last_call, self.code(), self.gives_hints)
+        self.cases.append(Case(caught is not None, hidden, ""))
+        if caught is None and not hidden:
+            self._escaped.append(hint if last_call else "Your test never calls the function that it is given.")
+
+    def must_use(self, name: str, reason: str) -> None:
+        """Refuse an answer that does not call this function, in a task that asks for one particular method."""
+        statements = [statement for code in self.code() for statement in code.tree.body]
+        if statements and not any(f"{name}(" in ast.unparse(statement) for statement in statements):
+            self.fatal = self.fatal or reason
+
+    def award(self, share: float, verdict: str, details: str = "") -> None:
+        """Set the share of the points directly, for a question that is not a list of cases."""
+        self.awarded = share, verdict, details
+
+    def code(self) -> list[Code]:
+        """The answer's functions, as far as they can be read."""
+        return (
+            attempt(lambda: answer_code(self.name, self.notebook, set(self._stand_ins)), SECONDS_PER_CASE).value or []
+        )
+
+    def explain(self, error: BaseException) -> str:
+        """An error that the answer raised, with a hint if there is one."""
+        codes = self.code()
+        hint = code_hint(codes) or error_hint(error, codes)
+        return explain(error) + (f"\n{wording.labeled('Hint', hint)}" if hint else "")
+
+    def _share(self) -> float:
+        """The share of cases passed, but no more than that of the hidden ones beyond what a constant would pass.
+
+        So an answer that recites the visible cases earns nothing.
+        """
+        overall = sum(case.passed for case in self.cases) / len(self.cases)
+        hidden = [case for case in self.cases if case.hidden]
+        if not hidden or self._every_case_counts:
+            return overall
+        free = max(Counter(case.expected for case in hidden).values()) % len(hidden)
+        return min(overall, max(0, sum(case.passed for case in hidden) - free) / (len(hidden) - free))
+
+    def _complaint(self) -> str:
+        if self._escaped:
+            return wording.escape(self._escaped[0], self.code(), self.gives_hints)
+        if all(trial.passed for trial in self.trials):
+            return ""
+        codes = self.code()
+        # A student's value can do anything when it is compared or printed, and that must not cost a mark.
+        said = attempt(
+            lambda: wording.complaint(self.name, self.trials, self.notebook, codes, self.gives_hints), SECONDS_PER_CASE
+        )
+        return said.value or "The result could not be compared with the expected value."
+
+    def result(self, points: float) -> Result:
+        if self.to_do:
+            reason = wording.why_still_to_do(self.name, self.notebook, self.code(), set(results))
+            return Result(self.name, points, 0, "still to do", reason)
+        if self.fatal:
+            return Result(self.name, points, 0, "not yet right", self.fatal)
+        if self.awarded:
+            return Result(self.name, points, *self.awarded, self.facts)
+        if not self.cases:
+            return Result(self.name, points, 0, "has no visible checks")
+        share, tallies = self._share(), []
+        for label, hidden in ("checks", False), ("hidden checks", True):
+            if group := [case.passed for case in self.cases if case.hidden == hidden]:
+                tallies.append(f"{sum(group)} of {len(group)} {label}")
+        verdict = f"passed {' and '.join(tallies)}"
+        all_passed = all(trial.passed for trial in self.trials)
+        for run_later in [] if is_grading else self._further:
+            if not self._timeouts:
+                run_later()
+        if all_passed and not all(trial.passed for trial in self.trials):
+            verdict += ", but not a further example"
+        return Result(self.name, points, share, verdict, self._complaint())
+
+
+def _evaluate(code: str, names: dict[str, Any]) -> Any:
+    *steps, last = ast.parse(code.strip()).body
+    exec(compile(ast.Module(steps, []), "<case>", "exec"), names)
+    return eval(ast.unparse(last), names)
+
+
+def _settled(value: Any) -> Any:
+    """A generator has not run yet, so run it while the time limit is on."""
+    return plain(value) if hasattr(value, "__next__") else value

@@ -1,0 +1,141 @@
+"""Weigh the evidence on a failed check, and write what the student reads."""
+
+import difflib
+import textwrap
+from typing import Any
+
+from ..running import TooSlow, explain
+from ..values import Raises, brief, same
+from . import code as in_code
+from . import differences
+from .errors import error_hint
+from .pasting import input_lines
+from .source import Code
+from .trial import Trial
+
+LABEL_WIDTH, PAGE_WIDTH = 10, 92
+RIGHTLY_RAISED = "and the function rightly raised an error."
+UNCHANGED = "Leave the arguments as they were. Work on a copy, or build a new value."
+
+
+def labeled(label: str, text: str) -> str:
+    """Text beside its label. Sentences are wrapped to the page; a value is left on one line."""
+    lines = text.splitlines()
+    if label in ("Hint", "Note"):
+        lines = textwrap.wrap(text, PAGE_WIDTH - LABEL_WIDTH, break_on_hyphens=False)
+    return label.ljust(LABEL_WIDTH) + f"\n{' ' * LABEL_WIDTH}".join(lines)
+
+
+def _known_mistake(trial: Trial) -> str:
+    if trial.done.error:
+        return ""
+    return next((hint for value, hint in trial.known_mistakes if same(trial.done.value, value, trial.within)), "")
+
+
+def _cause(name: str, trial: Trial, trials: list[Trial], codes: list[Code]) -> str:
+    """The mistake itself, from the surest evidence that there is."""
+    got, error = trial.done.value, trial.done.error
+    if hint := in_code.code_hint(codes):
+        return hint
+    if error:
+        return error_hint(error, codes)
+    if isinstance(trial.expected, Raises):
+        return ""
+    if hint := _known_mistake(trial) or differences.slip(got, trial.expected):
+        return hint
+    if got is None:
+        return in_code.why_none(codes[0], trial.done.printed) if codes and trial.shows_result_of(name) else ""
+    if trial.shows_result_of(name):
+        return differences.wrong_kind(got, [other.expected for other in trials if other.shows_result_of(name)])
+    return ""
+
+
+def _remarks(trial: Trial, trials: list[Trial], codes: list[Code]) -> list[str]:
+    """True things that may lead to the mistake, for when it cannot be named."""
+    if trial.done.error:
+        return []
+    wrong = [(other.done.value, other.expected) for other in trials if not other.is_right and not other.done.error]
+    remarks = [differences.pattern(trial.done.value, trial.expected, wrong)]
+    if codes:
+        remarks.append(in_code.unused_argument(codes[0]))
+        if isinstance(trial.expected, float) and trial.expected % 1:
+            remarks.append(in_code.rounds_down(codes[0]))
+    return remarks
+
+
+def _advice(name: str, trial: Trial, trials: list[Trial], codes: list[Code]) -> list[tuple[str, str]]:
+    """Hints are about this answer. The note is about the case, so it is shown only where nothing better is known."""
+    advice = []
+    if trial.changed:
+        advice.append(("Hint", (codes and in_code.how_it_changed(codes[0])) or UNCHANGED))
+    if trial.is_right:
+        return advice
+    cause, error = _cause(name, trial, trials, codes), trial.done.error
+    if trial.changed and not in_code.code_hint(codes) and not error:
+        return advice  # the wrong value may only follow from the change
+    advice += [("Hint", hint) for hint in ([cause] if cause else _remarks(trial, trials, codes))]
+    # These errors often come from the very thing that makes a case special, such as an empty list.
+    is_edge_error = isinstance(error, LookupError | ValueError | ZeroDivisionError)
+    is_about_the_case = is_edge_error and any(other.passed for other in trials)
+    if is_about_the_case or not cause and (not error or isinstance(error, TooSlow | ValueError)):
+        advice.append(("Note", trial.note))
+    return advice
+
+
+def complaint(name: str, trials: list[Trial], notebook: dict[str, Any], codes: list[Code], hints: bool) -> str:
+    """One failed case: its input, what was expected, what came, and why."""
+    trial = next(trial for trial in trials if not trial.passed)
+    lines = input_lines(name, trial, notebook)
+    # Several lines start at the margin, since Python would refuse them if they were pasted with uneven indents.
+    several = "\n".join(["Input     (to try it yourself, paste these lines into a new cell)", "", *lines, ""])
+    tolerance = f", give or take {trial.within:g}" if trial.within > 1e-6 else ""
+    rows = [
+        ("Expected", brief(trial.expected) + tolerance),
+        ("Got", explain(trial.done.error) if trial.done.error else brief(trial.done.value)),
+        *(("Changed", f"{given} was changed to {brief(value)}") for given, value in trial.changed.items()),
+        *(_advice(name, trial, trials, codes) if hints else []),
+    ]
+    first = labeled("Input", lines[0]) if len(lines) == 1 else several
+    return "\n".join([first, *(labeled(label, text) for label, text in rows if text)])
+
+
+def why_still_to_do(name: str, notebook: dict[str, Any], codes: list[Code], other_questions: set[str]) -> str:
+    """An answer may seem unwritten because of a line that was left in, or because it has the wrong name."""
+    if codes and (hint := in_code.unfinished_line(codes[0])):
+        return hint
+    own = [
+        other
+        for other, value in notebook.items()
+        if getattr(value, "__globals__", None) is notebook and other != name and other not in other_questions
+    ]
+    by_letters = {other.lower().replace("_", ""): other for other in own}
+    if close := difflib.get_close_matches(name.lower().replace("_", ""), by_letters, n=1, cutoff=0.82):
+        return f"There is a function called {by_letters[close[0]]}. If that is your answer, rename it to {name}."
+    return "" if name in notebook else f"Nothing is called {name} yet. Run your answer's cell first."
+
+
+def rejection(error: BaseException, last_call: list[str], codes: list[Code], hints: bool) -> str:
+    """The answer is a test, and it failed on the correct function."""
+    if isinstance(error, AssertionError):
+        verdict = "Your test rejects the correct function."
+        hint = (
+            "The function is right, so the mistake is in the test: in what this assert expects, "
+            "or in the lines that prepare for it. Compare them with the description."
+        )
+    else:
+        verdict = "Your test itself crashed."
+        hint = error_hint(error, codes)
+        if not hint and RIGHTLY_RAISED in last_call:
+            hint = "Your test called the function directly with arguments that it must refuse, so the error got out."
+    hint = in_code.code_hint(codes) or hint
+    return "\n".join([verdict, explain(error), *last_call, *([labeled("Hint", hint)] if hint and hints else [])])
+
+
+def escape(clue: str, codes: list[Code], hints: bool) -> str:
+    """The answer is a test, and a faulty version got through it."""
+    hint = in_code.code_hint(codes) or in_code.without_assert(codes) or clue
+    rows = [
+        ("Expected", "your test fails when we give it a function with a bug"),
+        ("Got", "it passed, and missed the bug"),
+    ]
+    return "\n".join(labeled(label, text) for label, text in [*rows, ("Hint", hint if hints else "")] if text)

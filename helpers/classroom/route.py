@@ -1,0 +1,55 @@
+"""The order of the lessons and exercises, as course/route.toml gives it."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from .files import PACKAGE
+
+COURSE = PACKAGE / "course" if (PACKAGE / "course").is_dir() else PACKAGE.parent / "course"  # a wheel, or a checkout
+
+
+class Stop(NamedTuple):
+    path: str  # from the course's folder
+    title: str
+    question: str
+    files: tuple[str, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return PurePosixPath(self.path).stem
+
+    @property
+    def is_chapter(self) -> bool:
+        return "/" not in self.path
+
+    @property
+    def is_exercise(self) -> bool:
+        return self.path.startswith("exercises/")
+
+
+def read_route() -> list[Stop]:
+    stops = tomllib.loads((COURSE / "route.toml").read_text("utf-8"))["stop"]
+    return [Stop(stop["path"], stop["title"], stop["question"], tuple(stop.get("files", ()))) for stop in stops]
+
+
+def in_order(exercises: Mapping[str, str | None]) -> list[str]:
+    """The names of the lessons and of these exercises. Each exercise comes with the lesson that it asks to follow.
+
+    One that does not ask keeps its place on the route, or goes last if it has none. The exercises after one chapter
+    are in the order of their names, and a toolbox lesson comes just before the stop that needs it.
+    """
+    route, places, chapter = read_route(), {}, ""
+    for stop in route:
+        chapter = stop.name if stop.is_chapter else chapter
+        places[stop.name] = chapter
+    ranks = {stop.name: (stop.name, "") for stop in route if stop.is_chapter}
+    for name, after in exercises.items():
+        ranks[name] = places.get(after or name, after or "~"), name
+    names = sorted(ranks, key=ranks.__getitem__)
+    for stop, following in reversed(list(zip(route, route[1:]))):
+        if not stop.is_chapter and not stop.is_exercise and stop.name not in exercises:
+            followers = [names.index(name) for name, after in exercises.items() if after == stop.name]
+            names.insert(min([names.index(following.name), *followers]), stop.name)
+    return names
