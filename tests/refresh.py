@@ -1,20 +1,25 @@
 """Run notebooks and save their outputs as they are committed: `python tests/refresh.py [NOTEBOOK ...]`.
 
-With no arguments, it refreshes every chapter and solution, and then releases the exercises again.
+With no arguments, it refreshes every lesson and solution, writes the glossary, and releases the exercises again.
 """
 
+import os
 import sys
 import time
 from pathlib import Path
 
 import nbformat
+import signposts
 from nbclient import NotebookClient
 
 COURSE = Path(__file__).parents[1] / "course"
+os.environ["TQDM_DISABLE"] = "1"  # so that no progress bar is saved
 
 
 def refresh(path):
     notebook = nbformat.read(path, as_version=4)
+    for cell in notebook.cells:
+        cell.source = signposts.text_of(cell, path) or cell.source
     NotebookClient(
         notebook,
         resources={"metadata": {"path": path.parent}},
@@ -27,7 +32,6 @@ def refresh(path):
     notebook.metadata.language_info = {"name": "python"}
     for cell in notebook.cells:
         if cell.cell_type == "code":
-            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]  # progress bars
             for output in cell.outputs:
                 output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
     nbformat.write(notebook, path)
@@ -35,11 +39,14 @@ def refresh(path):
 
 if __name__ == "__main__":
     chosen = [Path(argument) for argument in sys.argv[1:]]
-    for path in chosen or sorted([*COURSE.glob("*.ipynb"), *COURSE.glob("instructor/source/*/*.ipynb")]):
+    for path in chosen or sorted(
+        [*COURSE.glob("*.ipynb"), *COURSE.glob("toolbox/*.ipynb"), *COURSE.glob("instructor/source/*/*.ipynb")]
+    ):
         start = time.perf_counter()
         refresh(path)
         print(f"{path.name}: {time.perf_counter() - start:.0f} s")
     if not chosen:
         from helpers.classroom.cli import main
 
+        signposts.GLOSSARY.write_text(signposts.glossary(), "utf-8")
         main(["release"])
