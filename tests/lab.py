@@ -91,7 +91,8 @@ def slides(page):
     )
     starts = [index for index, (kind, _) in enumerate(cells) if kind == "slide"]
     for start, end in zip(starts, [*starts[1:], len(cells)]):
-        page.evaluate(f"{NOTEBOOK}.activeCellIndex = {end - 1}")
+        last = max(index for index in range(start, end) if cells[index][0] != "skip")
+        page.evaluate(f"{NOTEBOOK}.activeCellIndex = {last}")
         page.wait_for_timeout(300)
         overflows = page.evaluate(
             """() => [...document.querySelectorAll('.jp-Cell.jp-deck-mod-onscreen')].some(cell => {

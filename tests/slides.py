@@ -11,9 +11,11 @@ from pathlib import Path
 import lab
 
 if __name__ == "__main__":
-    chapters = [Path(name) for name in sys.argv[2:]] or sorted(Path(__file__).parents[1].glob("course/*.ipynb"))
+    course = Path(__file__).parents[1] / "course"
+    chapters = list(map(Path, sys.argv[2:])) or sorted([*course.glob("*.ipynb"), *course.glob("toolbox/*.ipynb")])
     too_big = 0
     with tempfile.TemporaryDirectory() as folder, lab.server(Path(folder)) as server, lab.browser() as chromium:
+        shutil.copytree(course / "first_tests", Path(folder, "first_tests"))
         for chapter in chapters:
             shutil.copy(chapter, folder)
             page = lab.open_notebook(chromium, server, chapter.name)

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import blackjack as bj
+from helpers.blackjack.rules import first_allowed
 
 
 def gain(cards, strategy=bj.strategy_simple, rules=bj.Rules(), bet=1):
@@ -101,3 +102,12 @@ def test_true_count_divides_by_the_decks_that_remain():
 def test_mistakes_are_explained(mistake, words):
     with pytest.raises(ValueError, match=words):
         mistake()
+
+
+@pytest.mark.parametrize("face_up", range(1, 11))
+def test_the_suggested_fallback_is_the_better_of_hit_and_stand(face_up):
+    for cards in (1, 2, 5), (1, 2, 4), (1, 2, 6), (2, 3, 6), (2, 4, 6), (3, 4, 6), (4, 4, 8), (5, 6, 6), (9, 9):
+        values = bj.action_values(cards, face_up, bj.Rules(peek=True))
+        better = max("HS", key=values.get)
+        with pytest.raises(ValueError, match=f"such as 'D{better}'"):
+            first_allowed("D", "HS", cards, face_up)

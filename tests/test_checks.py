@@ -1,7 +1,14 @@
 """What a student sees under a question, and what it earns."""
 
+import re
+import shutil
+
+import nbformat
 import numpy as np
 import pytest
+from nbclient import NotebookClient
+from samples import COURSE, exercise, solved
+from wrong_answers import run_cell
 
 from helpers import blackjack as bj
 from helpers import checks, qwixx
@@ -18,7 +25,7 @@ def _check(q):
 
 
 def run(answer, check=CHECK):
-    exec(answer + check, {"checks": checks, "np": np, "__name__": "__main__"})
+    print(run_cell(answer + check, {"checks": checks, "np": np, "__name__": "__main__"}), end="")
     return list(questions.results.values())[-1]
 
 
@@ -145,3 +152,100 @@ def test_a_pass_gets_a_tick_and_a_change_after_the_check_a_warning(short_report,
     for names["K"], warned in (3, False), (1, True):
         checks.strategy_report(names["strategy"])
         assert ("cells above the check" in capsys.readouterr().out) == warned
+
+
+def test_the_summary_and_the_report_give_one_estimate(short_report, capsys):
+    names = {"checks": checks, "__name__": "__main__"}
+    answer = "def strategy(turn): return max(turn.moves, key=lambda m: 2 * len(m.marks) - m.skipped - 3 * m.penalty)"
+    assert "% of the marks" not in run_cell(answer + GRADE.replace("points=1", "points=100"), names)
+    checks.summary()
+    assert "Total                       ? of 100" in capsys.readouterr().out
+    checks.strategy_report(names["strategy"])
+    likely = re.search(r"Likely grade: (\d+)%", capsys.readouterr().out)[1]
+    checks.summary()
+    assert re.search(rf"Total +{likely}.0 of 100", capsys.readouterr().out)
+
+
+def test_a_further_example_fails_the_check_but_changes_no_mark(capsys):
+    result = run("def double(x): return [2 * c for c in x if c]", CHECK + '    q.also("double([0])", [0], "Keep a 0.")')
+    out = capsys.readouterr().out
+    assert result.share == 1 and out.startswith("✗") and "but not a further example" in out and "Keep a 0." in out
+
+
+TASK = """
+@checks.task("double", repair={})
+def _check(q):
+    q.must_use("sum", "Use sum.")
+    q.expect("double([2])", 4, "Twice the total.")
+"""
+
+
+@pytest.mark.parametrize(
+    "answer, sign, words",
+    [
+        ("def double(x):\n while ...: pass", "…", "Replace each ..."),
+        ("double = ...", "…", "Replace each ..."),
+        ("def double(x): return 2 * x[0]", "✗", "Use sum."),
+        ("def double(x): return sum(x)", "✗", "Twice the total."),
+        ("def double(x): return 2 * sum(x)", "✓", "passed 1 of 1"),
+    ],
+)
+def test_a_task(answer, sign, words, capsys):
+    run(answer, TASK.format(False))
+    out = capsys.readouterr().out
+    assert out.startswith(f"{sign} double:") and words in out
+
+
+def test_a_repair_task_holds_its_hint_back_once(capsys):
+    for is_hinted in False, True:
+        run("def double(x): return sum(x)", TASK.format(True))
+        assert ("Twice the total." in capsys.readouterr().out) == is_hinted
+
+
+def in_a_kernel(*sources, folder="."):
+    """What each cell prints."""
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+    NotebookClient(notebook, allow_errors=True, resources={"metadata": {"path": folder}}).execute()
+    return ["".join(output.get("text", "") for output in cell.outputs) for cell in notebook.cells]
+
+
+def test_an_old_definition_earns_no_tick():
+    right = "def double(x): return [2 * c for c in x]"
+    edits = right.replace(":", ""), f"import missing\n{right}", f"{right}\n1 / 0", right
+    printed = in_a_kernel("from helpers import checks", right, *(cell for edit in edits for cell in (edit, CHECK)))
+    assert [verdict[0] for verdict in printed[3::2]] == ["✗", "✗", "✓", "✓"]
+    assert "stopped with an error (SyntaxError)" in printed[3]
+
+
+def test_the_summary_lists_questions_that_have_not_been_checked():
+    cells = solved("war").cells
+    code = [cell.source for cell in cells if cell.cell_type == "code"]
+    lines = in_a_kernel(*code[:3], code[-1])[-1].splitlines()
+    assert [line.split()[0] for line in lines] == [*exercise("war").points, "Total"]
+    assert "not checked yet" in lines[1] and lines[-1].split()[1:4] == ["4.0", "of", "40"]
+
+
+def test_a_file_that_hides_the_course_is_named(tmp_path):
+    cells = nbformat.read(COURSE / "00_start_here.ipynb", 4).cells
+    (tmp_path / "helpers.py").touch()
+    [printed] = in_a_kernel(
+        next(cell.source for cell in cells if "check_installation()" in cell.source), folder=tmp_path
+    )
+    assert "Your own file helpers.py" in printed
+
+
+def test_a_whole_traceback_points_at_the_failing_lines():
+    source = (
+        "from helpers import checks\ndef f():\n    return 1 / 0\nwith checks.show_traceback():\n    f()\nprint('on')"
+    )
+    printed = re.sub(r"\x1b\[[\d;]*m", "", in_a_kernel(source)[0])
+    assert re.findall(r"-> (\d)", printed) == ["5", "3"] and "ZeroDivisionError" in printed and "on\n" in printed
+
+
+def test_pytest_sees_the_readers_fix(tmp_path, capsys):
+    shutil.copytree(COURSE / "first_tests", tmp_path, dirs_exist_ok=True)
+    checks.run_pytest(tmp_path)
+    assert "1 failed, 2 passed" in capsys.readouterr().out
+    (tmp_path / "scoring.py").write_text((tmp_path / "scoring.py").read_text().replace("< 11", "<= 11"))
+    checks.run_pytest(tmp_path)
+    assert "3 passed" in capsys.readouterr().out

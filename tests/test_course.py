@@ -16,9 +16,9 @@ from helpers.checks.installation import OLDEST, installation_problems
 from helpers.classroom.exercises import is_test, notebook_text
 from helpers.classroom.handout import LINK
 
-CHAPTERS = sorted(COURSE.glob("*.ipynb"))
+CHAPTERS = sorted([*COURSE.glob("*.ipynb"), *COURSE.glob("toolbox/*.ipynb")])
 NOTEBOOKS = [*CHAPTERS, *COURSE.glob("exercises/*.ipynb"), *COURSE.glob("instructor/source/*/*.ipynb")]
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *COURSE.glob("instructor/*.md")]
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *COURSE.glob("*/*.md")]
 
 
 def cells(path):
@@ -28,9 +28,10 @@ def cells(path):
 def built_in(chapter):
     """A chapter's functions in their final versions, with the constants that they use and none of its experiments."""
     names = {"__name__": "__main__"}
-    for cell in cells(next(COURSE.glob(f"{chapter}_*.ipynb"))):
-        for node in ast.parse(cell.source).body if cell.cell_type == "code" else []:
-            constant = isinstance(node, ast.Assign) and re.fullmatch("[A-Z_]+|deck", ast.unparse(node.targets[0]))
+    for cell in cells(next(path for path in CHAPTERS if path.name.startswith(chapter))):
+        is_ours = cell.cell_type == "code" and not {"your-turn", "check"} & set(cell.metadata.get("tags", []))
+        for node in ast.parse(cell.source).body if is_ours else []:
+            constant = isinstance(node, ast.Assign) and re.fullmatch("[A-Z_]+|deck|suit", ast.unparse(node.targets[0]))
             if constant or isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom):
                 exec(ast.unparse(node), names)
     return names
@@ -48,14 +49,19 @@ def test_war_chapters_agree_with_helpers():
         assert two["find_cycle"](*deal) == (None if game.winner else (game.cycle_start, game.cycle_length))
 
 
+def doubles_on_eleven(mine, dealer_face_up):
+    return "D" if len(mine) == 2 and sum(mine) == 11 else bj.strategy_dealer(mine, dealer_face_up)
+
+
 def test_blackjack_chapters_agree_with_helpers():
     ours, values = built_in("03"), [0, 4, 16, 20, 21, 21.5]
-    scripted_shoe, strategy_dealer = built_in("05")["scripted_shoe"], built_in("06")["strategy_dealer"]
+    scripted_shoe, strategy_dealer = bj.scripted_shoe, built_in("06")["strategy_dealer"]
     assert ours["shuffle_decks"](2, seed=1) == bj.shuffle_decks(2, seed=1)
     assert ours["infinite_shoe"](1)(200) == bj.infinite_shoe(1)(200)
     for dealer in values:
-        assert np.array_equal(ours["winnings"](dealer, values), bj.winnings(dealer, values))
-        assert [ours["winnings_by_cases"](dealer, mine) for mine in values] == bj.winnings(dealer, values).tolist()
+        assert np.array_equal(built_in("arrays")["winnings"](dealer, np.array(values)), bj.winnings(dealer, values))
+        for name in "winnings", "winnings_by_cases":
+            assert [ours[name](dealer, mine) for mine in values] == bj.winnings(dealer, values).tolist()
     for seed in range(300):
         cards = bj.infinite_shoe(seed)(30)
         hand, up = cards[: 2 + seed % 4], cards[-1]
@@ -63,8 +69,10 @@ def test_blackjack_chapters_agree_with_helpers():
         assert ours["strategy_simple"](hand, up) == bj.strategy_simple(hand, up)
         assert strategy_dealer(hand, up) == bj.strategy_dealer(hand, up)
         assert ours["dealer_cards"](scripted_shoe(cards)) == bj.dealer_cards(bj.scripted_shoe(cards))
-        played = ours["play_hand"](scripted_shoe(cards), bj.strategy_simple, 3)
-        assert played == bj.play_hand(bj.scripted_shoe(cards), bj.strategy_simple, 3)
+        for strategy in bj.strategy_simple, doubles_on_eleven:
+            assert ours["play_hand"](scripted_shoe(cards), strategy, 3) == bj.play_hand(
+                scripted_shoe(cards), strategy, 3
+            )
         for name in "hit", "stand", "double_down", "split_pair":
             mine, theirs = (kit[name](kit["new_hand"](scripted_shoe(cards), [up, up], 2)) for kit in (ours, vars(bj)))
             for a, b in zip(mine, theirs) if name == "split_pair" else [(mine, theirs)]:
@@ -99,15 +107,21 @@ def test_figures_are_described_and_widgets_saved_as_pictures(path):
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 def test_chapter_shape(path):
     text = "\n".join(cell.source for cell in cells(path))
-    assert text.count("<details>") >= 3 and text.count("**Predict.**") >= (1 if path == CHAPTERS[0] else 3)
-    # jupyterlab-deck hides a cell whose type is "-".
-    assert {cell.metadata.slideshow.slide_type for cell in cells(path)} <= {"slide", "fragment", ""}
+    assert text.count("<details>") >= 3 and text.count("**Predict.**") + text.count("predict(") >= 3
+    # jupyterlab-deck hides a cell whose type is "-", and stops on a blank screen at one of type "notes".
+    assert {cell.metadata.slideshow.slide_type for cell in cells(path)} <= {"slide", "fragment", "skip", ""}
     assert all(cell.execution_count for cell in cells(path) if cell.cell_type == "code")
 
 
 @pytest.mark.parametrize("name", EXERCISES)
 def test_released_exercises_are_up_to_date(name):
     assert (COURSE / "exercises" / f"{name}.ipynb").read_text("utf-8") == notebook_text(exercise(name).released)
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_every_question_has_hints_in_steps(name):
+    text = "\n".join(cell.source for cell in exercise(name).released.cells)
+    assert text.count("<details><summary>") > 2 * sum(map(is_test, exercise(name).source.cells))
 
 
 def regions(name, marker):
@@ -151,7 +165,7 @@ def test_installation_check_says_how_to_mend(monkeypatch):
 
 
 def test_imports_run_up_the_layers():
-    layer = {"war": 0, "blackjack": 0, "qwixx": 0, "display": 1, "checks": 2, "classroom": 3}
+    layer = {"progress": -1, "war": 0, "blackjack": 0, "qwixx": 0, "display": 1, "checks": 2, "classroom": 3}
     for path in ROOT.glob("helpers/*/**/*.py"):
         parts = path.relative_to(ROOT / "helpers").parts
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):

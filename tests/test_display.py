@@ -1,11 +1,12 @@
 """The widgets' behavior without a browser. test_browser.py clicks them in a real one."""
 
+import sys
 from xml.etree import ElementTree
 
 import pytest
 
 from helpers import blackjack as bj
-from helpers import display, qwixx
+from helpers import display, progress, qwixx, war
 from helpers.display.war_widget import parse_pile
 from helpers.qwixx import Mark, house
 
@@ -67,6 +68,7 @@ def test_a_whole_game_by_clicking(seed):
         for mark in move.marks:
             sheet.boxes[mark].click()
         if sheet.table.turns and sheet.table.turns[0] is turn:
+            sheet.last_press = 0  # as if some time had passed
             sheet.finish.click()
         assert not sheet.message.value
         if len(sheet.table.steps) > steps and not sheet.table.locked:
@@ -102,3 +104,142 @@ def test_game_objects_have_pictures():
     turn = qwixx.Table("ab", seed=1).turns[0]
     for kind, thing in (qwixx.Turn, turn), (qwixx.Sheet, turn.sheet), (qwixx.Move, turn.moves[0]):
         assert display.PICTURES[kind](thing)[0]["image/png"].startswith("iVBOR")
+
+
+def test_the_war_stepper_does_not_show_the_future():
+    short, endless = (display.war_stepper([9, 1], pile) for pile in ([2, 3], [2, 9]))
+    assert short.curve() == endless.curve()
+    press(endless, "Next")
+    assert "loop" not in endless.picture.value
+
+
+def test_the_war_stepper_says_that_it_is_working_and_takes_a_limit():
+    stepper, notes = display.war_stepper(limit=5, seed=1), []
+    press(stepper, "Last")
+    assert "give war_stepper a larger limit=" in stepper.picture.value and stepper.step == 5
+    stepper.message.observe(lambda change: notes.append(change["new"]), "value")
+    press(stepper, "Deal")
+    assert "Playing the whole game" in notes[0] and notes[-1] == ""
+
+
+def forgets_ties(pile1, pile2):
+    if pile1[0] > pile2[0]:
+        return pile1[1:] + [pile1[0], pile2[0]], pile2[1:]
+    return pile1[1:], pile2[1:] + [pile2[0], pile1[0]]
+
+
+def never_returns(pile1, pile2):
+    while True:
+        pass
+
+
+@pytest.mark.parametrize(
+    "draw, step, words",
+    [
+        (war.draw, 0, "follows the rules in all 29 rounds"),
+        (forgets_ties, 4, "So the rules give: [3, 6, 6, 2, 5, 1, 7] and [8, 7, 6, 4, 7]"),
+        (lambda a, b: None, 1, "returned None, not two lists"),
+        (lambda a, b: (a[1:], b[1:] + [[b[0]]]), 1, "not two lists of cards"),
+        (lambda a, b: a[9], 1, "raised IndexError"),
+        (never_returns, 1, "ran out of time"),
+    ],
+)
+def test_the_war_stepper_plays_the_readers_draw(draw, step, words, monkeypatch):
+    monkeypatch.setattr(display.tracing, "MAX_SECONDS", 1)
+    stepper = display.war_stepper(draw=draw)
+    assert stepper.step == step and words in stepper.scene().description
+
+
+@pytest.mark.parametrize("action", ["Double", "Split"])
+def test_no_stake_is_larger_than_the_bankroll(action):
+    table = display.blackjack_table(shoe=bj.scripted_shoe([10, 10, 8, 8, 2, 2]), bankroll=1)
+    press(table, action)
+    assert "does not cover" in table.message.value and len(table.round.hands[0].cards) == 2
+    press(table, "Stand")
+    assert table.bankroll == 0
+
+
+def test_a_typed_bet_is_used_as_typed_from_the_next_deal():
+    table = display.blackjack_table(shoe=bj.scripted_shoe([10, 10, 9, 9] * 3))
+    table.bet.value = 2.5
+    assert "starts with the next Deal" in table.message.value
+    for label in "Stand", "Deal", "Stand":
+        press(table, label)
+    assert table.bankroll == 16.5
+    table.bet.value = -3
+    press(table, "Deal")
+    assert "smallest bet is 1" in table.message.value and table.round.is_over
+
+
+@pytest.mark.parametrize(
+    "first, second, words",
+    [
+        (("red", 6), ("red", 7), "white action comes first"),
+        (("red", 6), ("yellow", 8), "red 6 used the color action"),
+        (("green", 7), ("blue", 7), "green 7 used the white action"),
+        (("green", 7), ("green", 9), "to the left of your green 7"),
+        (("green", 7), ("blue", 9), "make 5 or 6, not 9"),
+    ],
+)
+def test_a_second_mark_is_refused_for_the_true_reason(first, second, words):
+    sheet = display.qwixx_sheet(seed=4)
+    for box in first, second:
+        sheet.boxes[Mark(*box)].click()
+    assert words in sheet.message.value
+
+
+def after_one_roll():
+    sheet = display.qwixx_sheet(seed=4)
+    for box in ("red", 7), ("green", 9):
+        sheet.boxes[Mark(*box)].click()
+    return sheet
+
+
+def test_a_double_click_on_pass_takes_no_penalty(monkeypatch):
+    monkeypatch.setattr(display.sheet_widget, "DOUBLE_CLICK_SECONDS", 60)
+    sheet = after_one_roll()
+    sheet.last_press = -1e9
+    sheet.finish.click()
+    sheet.finish.click()
+    assert sheet.table.sheets[0].penalties == 0 and "your own roll" in sheet.message.value
+    sheet.finish.click()
+    assert sheet.table.sheets[0].penalties == 1 and "Last roll: You took a penalty" in sheet.picture.value
+    press(sheet, "Undo")
+    assert "A finished roll stands" in sheet.message.value
+
+
+def test_a_game_in_progress_is_not_thrown_away_without_asking():
+    sheet = after_one_roll()
+    press(sheet, "New game")
+    assert sheet.table.steps and "not over" in sheet.message.value
+    sheet = after_one_roll()
+    sheet.choice.value = house.tidy
+    assert sheet.table.steps and "play against tidy" in sheet.message.value
+    press(sheet, "New game")
+    assert not sheet.table.steps and sheet.game.names[1] == "tidy"
+
+
+def test_a_finished_game_can_be_replayed_and_says_why_it_ended():
+    sheet = display.qwixx_sheet(seed=4)
+    while sheet.table.turns:
+        sheet.play(sheet.table.turns[0].moves[-1])
+    press(sheet, "Replay this game")
+    [replay] = sheet.replay.children
+    assert "You took a penalty; default passed." in replay.picture.value
+    press(replay, "Last")
+    assert "Game over: You took a fourth penalty" in replay.picture.value
+
+
+def test_a_move_is_announced_but_opening_a_widget_is_not():
+    stepper = display.war_stepper()
+    assert not stepper.spoken.value
+    press(stepper, "Next")
+    assert "aria-live" in stepper.spoken.value and "Round 1: 6 beats 4" in stepper.spoken.value
+
+
+def test_in_a_notebook_a_progress_bar_is_not_red_and_clears_itself(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "ipykernel", sys)
+    monkeypatch.setattr(progress, "DELAY_SECONDS", 0)
+    list(progress.progress_bar(True, iterable=range(3), disable=False))
+    out, err = capsys.readouterr()
+    assert not err and "0/3" in out and not out.split("\r")[-2].strip()

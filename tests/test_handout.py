@@ -7,9 +7,10 @@ import sys
 import zipfile
 
 import pytest
-from samples import COURSE, ROOT, read_csv, save, simgames, solved
+from samples import COURSE, EXERCISES, ROOT, read_csv, save, simgames, solved
 
 from helpers.classroom.handout import LINK
+from helpers.classroom.route import in_order, read_route
 
 
 def dead_links(folder):
@@ -44,6 +45,34 @@ def test_week_by_week_never_overwrites_work(tmp_path, capsys):
     assert (tmp_path / "00_start_here.ipynb").read_bytes() == (COURSE / "00_start_here.ipynb").read_bytes()
     assert simgames("copy", tmp_path, "--through", "poker") == 1
     assert "In order, they are: 00_start_here, 01_war, 02_endless_war, war," in capsys.readouterr().err
+
+
+RELEASED_ORDER = """00_start_here 01_war 02_endless_war war 03_blackjack blackjack 04_testing_hand_value testing
+05_functions_scope_and_loops 06_a_million_hands 07_the_best_strategy simulation 08_qwixx qwixx_1_functions
+qwixx_2_plan qwixx_3_strategy 09_qwixx_tournament""".split()  # noqa: SIM905
+
+
+def test_the_order_is_the_routes_and_keeps_the_released_one():
+    names = in_order(dict.fromkeys(EXERCISES))
+    assert names == [stop.name for stop in read_route()]
+    assert [name for name in names if name in RELEASED_ORDER] == RELEASED_ORDER
+
+
+def test_an_instructors_exercises_go_where_they_ask():
+    own = {"war": "03_blackjack", "dice": "03_blackjack", "closures": "functions", "extra": None}
+    names = in_order(dict.fromkeys(EXERCISES) | own)
+    expected = ["02_endless_war", "functions", "closures", "03_blackjack", "debugging", "blackjack", "dice", "war"]
+    assert names[2:10] == expected and names[-1] == "extra"
+
+
+def test_a_lesson_comes_with_its_files_and_the_toolbox_before_it(tmp_path):
+    assert simgames("copy", tmp_path, "--through", "04") == 0
+    assert sorted(path.name for path in tmp_path.glob("toolbox/*")) == [
+        "debugging.ipynb",
+        "functions.ipynb",
+        "glossary.md",
+    ]
+    assert {path.name for path in tmp_path.glob("first_tests/*")} == {"pytest.ini", "scoring.py", "test_scoring.py"}
 
 
 def test_the_wheel_carries_the_course(tmp_path):

@@ -89,7 +89,7 @@ class ScoreSheet(Panel):
 
     def _clicked_on_an_opponent(self, *_message: object) -> None:
         """Clicking the name that is already chosen changes no value, but it deserves an answer too."""
-        if self.choice.value is self.opponents[0] and not self.message.value:
+        if self.choice.value is self.opponents[0]:
             self.tell(f"You are playing against {self.choice.label}. New game starts again.")
 
     def finish_turn(self) -> None:

@@ -116,6 +116,15 @@ def _card_for_a_list_of_one(code: Code) -> Hints:
             yield f"{code.quote(node)} compares a list with a number. `shoe(1)` gives a list of one card, such as [9]."
 
 
+def _cards_for_a_value(code: Code) -> Hints:
+    calls = [(ast.unparse(node.func).removeprefix("bj."), node) for node in code.find(ast.Call)]
+    hands = {ast.unparse(call.args[0]) for name, call in calls if name in ("hand_value", "sum", "len") and call.args}
+    reassigned = {assigned_name(node) for node in code.find(ast.Assign)}
+    for name, call in calls:
+        if name == "winnings" and {*map(ast.unparse, call.args)} & ({*hands, "mine"} - reassigned):
+            yield f"{code.quote(call)} gives `winnings` a list of cards. It takes the hands' values: use `hand_value`."
+
+
 def _function_not_called(code: Code) -> Hints:
     for node in code.find(ast.Compare):
         for side in node.left, *node.comparators:
@@ -234,6 +243,7 @@ MISTAKES: list[Callable[[Code], Hints]] = [
     _masks_without_parentheses,
     _assert_of_a_tuple,
     _card_for_a_list_of_one,
+    _cards_for_a_value,
     _function_not_called,
     _total_lost_in_loop,
     _shrinks_while_looping,
