@@ -9,6 +9,15 @@ import nbformat
 from samples import save
 
 LONG = "[2, 3, 1, 10, 8, 6, 5, 7, 9, 4], [6, 4, 2, 10, 3, 9, 5, 1, 8, 7]"
+SETUP = """
+from helpers import blackjack as bj, qwixx
+from helpers.display import *
+
+def pile_total(cards):
+    if not cards:
+        return 0
+    return cards[0] + pile_total(cards[1:])
+"""
 WIDGETS = {  # each with the controls to click in turn
     "war_stepper()": ["Next"],
     f"war_stepper({LONG})": ["Last", "Back", "First"],
@@ -16,6 +25,7 @@ WIDGETS = {  # each with the controls to click in turn
     "qwixx_replay(qwixx.play_game([qwixx.default_strategy] * 2, seed=1))": ["Next"],
     "qwixx_sheet(seed=4)": ["7", "Undo"],
     "rules_explorer()": ["6:5", "3:2"],
+    "code_stepper(pile_total, list(range(1, 14)))": ["Next"],
 }
 CLICK = """(panel, label) => new Promise(done => {
     const start = performance.now(), watcher = new MutationObserver(() => {
@@ -28,7 +38,7 @@ CLICK = """(panel, label) => new Promise(done => {
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as name, lab.server(Path(name)) as server, lab.browser() as chromium:
-        sources = ["from helpers import blackjack as bj, qwixx\nfrom helpers.display import *", *WIDGETS]
+        sources = [SETUP, *WIDGETS]
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         cells = list(map(nbformat.v4.new_code_cell, sources))
         save(Path(name, "widgets.ipynb"), nbformat.v4.new_notebook(cells=cells, metadata=kernel))

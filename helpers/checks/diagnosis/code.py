@@ -6,6 +6,7 @@ They are asked only about an answer that has failed, and each looks for somethin
 import ast
 import re
 from collections.abc import Callable, Iterator
+from types import FunctionType
 
 from .source import LOOPS, Code, always_leaves, assigned_name, names_read, own_nodes
 
@@ -125,12 +126,23 @@ def _cards_for_a_value(code: Code) -> Hints:
             yield f"{code.quote(call)} gives `winnings` a list of cards. It takes the hands' values: use `hand_value`."
 
 
+def _names_a_function(node: ast.expr, code: Code) -> bool:
+    is_global = isinstance(node, ast.Name) and node.id not in code.local_names
+    return is_global and isinstance(code.notebook.get(ast.unparse(node)), FunctionType)
+
+
 def _function_not_called(code: Code) -> Hints:
     for node in code.find(ast.Compare):
         for side in node.left, *node.comparators:
-            is_global = isinstance(side, ast.Name) and side.id not in code.local_names
-            if is_global and type(code.notebook.get(name := ast.unparse(side))).__name__ == "function":
-                yield f"{code.quote(node)} compares the function `{name}` itself. To use its result, call it."
+            if _names_a_function(side, code):
+                yield f"{code.quote(node)} compares the function `{side.id}` itself. To use its result, call it."
+    for node in code.find(ast.If | ast.While | ast.IfExp):
+        test = node.test.operand if isinstance(node.test, ast.UnaryOp) else node.test  # with or without `not`
+        if _names_a_function(test, code):
+            yield (
+                f"{code.quote(test)} tests the function `{ast.unparse(test)}` itself, which always counts as true. "
+                "To use its result, call it, with parentheses and its arguments."
+            )
 
 
 def _is_a_fresh_start(statement: ast.stmt) -> bool:

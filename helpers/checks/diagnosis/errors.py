@@ -1,6 +1,7 @@
 """Hints from an error's message. A message that is not listed here gets no hint."""
 
 import ast
+import builtins
 import difflib
 import re
 from collections.abc import Iterable
@@ -74,6 +75,11 @@ MEANINGS = [
     (
         r"(\w+)\(\) takes .* positional arguments? but (\d+) (?:was|were) given",
         "`{0}` is given too many arguments. Compare the call with the `def` line. Several cards go in one list.",
+    ),
+    (
+        r"\.append\(\) takes exactly one argument \((?!0)",
+        "`append` adds one item, and it was given several. To add them as one tuple, use a second pair of "
+        "parentheses: `items.append((a, b))`.",
     ),
     (
         r"unhashable type: '(?:list|numpy\.ndarray)'",
@@ -199,7 +205,10 @@ def _name_hint(error: NameError, codes: list[Code]) -> str:
 
 
 def _unbound_hint(name: str, codes: list[Code]) -> str:
-    """Python gives one message for two mistakes: assigning to an outer name, and reading a name too early."""
+    """Python gives one message for three mistakes: hiding a function, hiding an outer name, and reading too early."""
+    calls = [ast.unparse(call.func) for code in codes for call in code.find(ast.Call)]
+    if name in calls and hasattr(builtins, name):
+        return f"Your variable `{name}` hides Python's own function `{name}`. Give the variable another name."
     if any(code.inner_function_assigns(name) for code in codes):
         return (
             f"The inner function assigns to `{name}`. That makes a second `{name}`, with no value yet, which hides "
