@@ -10,7 +10,7 @@ from vocabulary import FENCED, cells_of
 from wrong_answers import check_answer, read_bank, run_cell
 
 from helpers import checks
-from helpers.checks.diagnosis.code import code_hint
+from helpers.checks.diagnosis.code import code_hint, unused_argument
 from helpers.checks.diagnosis.source import Code
 
 BANK = read_bank()
@@ -54,7 +54,7 @@ def test_no_mistake_is_found_in_right_code():
         if isinstance(node, ast.FunctionDef) and node.name != "_check"
     ]
     assert len(functions) > 100
-    assert [hint for code in functions if (hint := code_hint([code]))] == []
+    assert [hint for code in functions if (hint := code_hint([code]) or unused_argument(code))] == []
 
 
 def feedback(body, *cases):
@@ -89,6 +89,8 @@ def test_nothing_is_said_when_unsure(body, cases):
         ("return 'a {x}'", "'f(1)', 'a 1'", "needs an `f`"),
         ("return x.apend(1)", "'f([])', [1]", "Do you mean `.append`?"),
         ("total = 1; return totl", "'f(1)', 1", "there is a `total`"),
+        ("return 1 + x.rounds()", "'f(war.play([2], [1]))', 2", "`x.rounds` is an attribute"),
+        ("return x.rounds(x.rounds + 1)", "'f(war.play([2], [1]))', 2", "To multiply, write the star"),
         ("return true", "'f(1)', True", "`True`"),
         ("if x > 1: return 1", "'f(1)', 1", "reaches its end without a `return`"),
         ("return print(x)", "'f(1)', 1", "Remove the `print`"),

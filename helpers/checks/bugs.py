@@ -59,14 +59,18 @@ BUGS: list[tuple[str, str, HandValue]] = [
     ("several aces, few points", "all aces drop to 1 together", _all_aces_demoted),
     ("an early ace", "an ace's value is fixed on arrival", _ace_fixed_on_arrival),
     ("a ten and more than one ace", "an ace takes 11 with no room for the next", _aces_last),
-    ("a small hand", "10 is added without an ace", lambda c: _finish(sum(c) + 10 * (sum(c) <= 11), c)),
+    ("a low total, with no ace", "10 is added without an ace", lambda c: _finish(sum(c) + 10 * (sum(c) <= 11), c)),
     (
         "a natural, with its two cards in the other order",
         "only [10, 1] is a natural",
         lambda c: 21 if c == [1, 10] else hand_value(c),
     ),
     ("six cards or more", "only five cards are counted", lambda c: hand_value(c[:5])),
-    ("is your unsorted list still the same after the call", "it sorts the caller's list", _sorts_the_hand),
+    (
+        "give it a list that is not in order, and look at that list afterward",
+        "it sorts the caller's list",
+        _sorts_the_hand,
+    ),
 ]
 
 

@@ -154,13 +154,13 @@ class Question:
 
         def watched(*arguments: Any, **keywords: Any) -> Any:
             shown = ", ".join(map(brief, [*arguments, *keywords.values()]))
-            last_call[:] = [f"Its last call had the arguments ({shown})"]
+            last_call[:] = [f"Your test last called the function with ({shown}),"]
             try:
                 value = correct(*arguments, **keywords)
             except ValueError:
                 last_call.append(wording.RIGHTLY_RAISED)
                 raise
-            last_call.append(f"and rightly gave {brief(value)}.")
+            last_call.append(f"and the function rightly gave {brief(value)}.")
             return value
 
         caught = self.run(f"{self.name}(f)", {"f": lent(faulty)}).error

@@ -63,7 +63,7 @@ def kind(value: Any) -> str:
     """What sort of thing a value is, in a beginner's words."""
     value = plain(value)
     if isinstance(value, list | Set):
-        return "several values, as in a list or tuple"
+        return "several values, as in a list, a tuple or an array"
     if isinstance(value, bool):
         return "True or False"
     if isinstance(value, Real):

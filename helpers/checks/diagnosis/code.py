@@ -14,6 +14,7 @@ CHANGE_IN_PLACE = {"append", "extend", "insert", "sort", "reverse", "remove", "c
 # Functions whose only effect is their result: Python's own, and those of the course.
 ONLY_RETURN = {"sorted", "sum", "max", "min", "len", "int", "abs", "round", "list", "tuple", "replace", "draw", "hit"}
 ONLY_RETURN |= {"add_mark", "add_penalty", "play_roll", "double_down"}
+MAY_BE_IGNORED = {"dealer_face_up"}  # every strategy is given it, and a right one need not look at it
 
 Hints = Iterator[str]
 
@@ -33,7 +34,7 @@ def _return_in_loop(code: Code) -> Hints:
             last = max(returns, key=lambda node: node.lineno)
             yield (
                 f"The loop never gets past its first turn, because {code.quote(last)} is inside it and `return` ends "
-                "the function at once. To return after the loop, line that `return` up with the loop's first line."
+                "the function at once. Put that `return` after the loop, indented only as far as the loop's first line."
             )
 
 
@@ -65,8 +66,8 @@ def _result_of_a_change(code: Code) -> Hints:
     for node in code.find(ast.Assign | ast.Return):
         if (method := _method_called(node.value)) in CHANGE_IN_PLACE:
             yield (
-                f"`{method}` changes its object and gives back None, so {code.quote(node)} passes on None. "
-                f"Call `{method}` on a line of its own, or build a new value."
+                f"`{method}` changes the value before the dot, and gives back None, so {code.quote(node)} "
+                f"passes on None. Call `{method}` on a line of its own, or build a new value."
             )
 
 
@@ -272,7 +273,7 @@ def code_hint(codes: list[Code]) -> str:
 
 def unused_argument(code: Code) -> str:
     """Right code may ignore an argument too, so this is a remark and not a diagnosis."""
-    unused = [name for name in code.parameters if name not in names_read(code.tree)]
+    unused = [name for name in code.parameters if name not in names_read(code.tree) | MAY_BE_IGNORED]
     return f"Your function never uses its argument `{unused[0]}`." if unused else ""
 
 

@@ -120,7 +120,7 @@ def rejection(error: BaseException, last_call: list[str], codes: list[Code], hin
         verdict = "Your test rejects the correct function."
         hint = (
             "The function is right, so the mistake is in the test: in what this assert expects, "
-            "or in the lines that prepare for it. Compare them with the description."
+            "or in the lines that prepare for it. Compare them with the question."
         )
     else:
         verdict = "Your test itself crashed."

@@ -3,7 +3,9 @@
 import ast
 import builtins
 import difflib
+import linecache
 import re
+import traceback
 from collections.abc import Iterable
 
 from .source import Code
@@ -35,7 +37,8 @@ MEANINGS = [
     ),
     (
         rf"unsupported operand .*: (?:'list' and {NUMBER}|{NUMBER} and 'list')",
-        "This does arithmetic on a whole list. Use one of its items, or its `sum` or `len`, or make it an array.",
+        "This does arithmetic on a whole list. Use one of its items, or its `sum` or `len`."
+        " (For NumPy's arithmetic, it must be an array.)",
     ),
     (
         rf"'str' and {NUMBER}|{NUMBER} and 'str'",
@@ -74,7 +77,7 @@ MEANINGS = [
     ),
     (
         r"(\w+)\(\) takes .* positional arguments? but (\d+) (?:was|were) given",
-        "`{0}` is given too many arguments. Compare the call with the `def` line. Several cards go in one list.",
+        "`{0}` is given too many arguments. Several cards go in one list. Compare the call with an earlier example.",
     ),
     (
         r"\.append\(\) takes exactly one argument \((?!0)",
@@ -220,12 +223,24 @@ def _unbound_hint(name: str, codes: list[Code]) -> str:
     )
 
 
+def _called_attribute(error: BaseException) -> str:
+    """`game.rounds`, if the call that failed was `game.rounds()`. Otherwise the empty string."""
+    for place in traceback.extract_tb(error.__traceback__)[-1:]:
+        line = linecache.getline(place.filename, place.lineno or 0).encode()  # Python counts columns in bytes
+        call = line[place.colno : place.end_colno].decode(errors="replace")
+        if re.fullmatch(r".+\.\w+\(\)", call):
+            return call.removesuffix("()")
+    return ""
+
+
 def error_hint(error: BaseException, codes: list[Code]) -> str:
     last_line = f"{type(error).__name__}: {str(error)[:400]}"
     if isinstance(error, UnboundLocalError) and (quoted := re.search(r"'(\w+)'", last_line)):
         return _unbound_hint(quoted[1], codes)
     if isinstance(error, NameError) and error.name:
         return _name_hint(error, codes)
+    if "object is not callable" in last_line and (attribute := _called_attribute(error)):
+        return f"`{attribute}` is an attribute, and not a method. Read it without the parentheses."
     for pattern, meaning in MEANINGS:
         if found := re.search(pattern, last_line):
             return meaning.format(*filter(None, found.groups()))
