@@ -19,6 +19,7 @@ from helpers.classroom.handout import LINK
 CHAPTERS = sorted([*COURSE.glob("*.ipynb"), *COURSE.glob("toolbox/*.ipynb")])
 NOTEBOOKS = [*CHAPTERS, *COURSE.glob("exercises/*.ipynb"), *COURSE.glob("instructor/source/*/*.ipynb")]
 PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *COURSE.glob("*/*.md")]
+CONSTANT = re.compile(r"[A-Z_]+(\[\d+\])?|deck|suit")
 
 
 def cells(path):
@@ -31,7 +32,7 @@ def built_in(chapter):
     for cell in cells(next(path for path in CHAPTERS if path.name.startswith(chapter))):
         is_ours = cell.cell_type == "code" and not {"your-turn", "check"} & set(cell.metadata.get("tags", []))
         for node in ast.parse(cell.source).body if is_ours else []:
-            constant = isinstance(node, ast.Assign) and re.fullmatch("[A-Z_]+|deck|suit", ast.unparse(node.targets[0]))
+            constant = isinstance(node, ast.Assign) and CONSTANT.fullmatch(ast.unparse(node.targets[0]))
             if constant or isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom):
                 exec(ast.unparse(node), names)
     return names

@@ -10,8 +10,9 @@ from samples import COURSE
 from signposts import ROUTE, text_of
 from vocabulary import FENCED, cells_of, predict_arguments
 
-FIRST_HALF = [stop for stop in ROUTE[: [s.name for s in ROUTE].index("06_a_million_hands")] if not stop.is_exercise]
-lessons = pytest.mark.parametrize("stop", FIRST_HALF, ids=lambda stop: stop.name)
+LESSONS = [stop for stop in ROUTE if not stop.is_exercise]
+VARIES = re.compile("traceback|pytest|hands a second")  # cells whose output differs from run to run
+lessons = pytest.mark.parametrize("stop", LESSONS, ids=lambda stop: stop.name)
 
 
 def tagged(cells, tag):
@@ -59,7 +60,7 @@ def test_every_folded_answer_passes_and_changes_nothing_else(stop):
     for index, (cell, before) in enumerate(zip(notebook.cells, saved)):
         if index - 1 in tasks:
             assert set(verdicts(cell)) == {"✓"}, printed(cell)
-        elif cell.cell_type == "code" and index not in tasks and not re.search("traceback|pytest", cell.source):
+        elif cell.cell_type == "code" and index not in tasks and not VARIES.search(cell.source):
             assert printed(cell) == printed(before)
 
 
@@ -113,7 +114,7 @@ def test_a_predicted_value_is_what_python_gives(stop):
             assert output.replace("&#x27;", "'").endswith(about["answer"].strip("`"))
 
 
-@pytest.mark.parametrize("stop", [stop for stop in FIRST_HALF if not stop.is_chapter], ids=lambda stop: stop.name)
+@pytest.mark.parametrize("stop", [stop for stop in LESSONS if not stop.is_chapter], ids=lambda stop: stop.name)
 def test_a_toolbox_lesson_opens_with_a_self_test(stop):
     cells = cells_of(stop)
     assert tagged(cells, "your-turn")[0] in tagged(cells, "self-test")

@@ -17,14 +17,18 @@ from .code_widget import call_diagram, code_diagram, code_stepper, names_diagram
 from .figures import Bundle, figure_bundle, scene_bundle, show, use_course_style
 from .predict_widget import predict
 from .replay_widget import qwixx_replay
+from .sampling_widget import sampling_explorer
 from .sheet_widget import qwixx_sheet
+from .tables import heat_map, print_table
+from .tree_picture import call_tree
 from .war_path import war_path
 from .war_widget import war_stepper
+from .worked_roll import qwixx_roll
 
 __all__ = [
-    "array_diagram", "axis_diagram", "blackjack_table", "broadcast_diagram", "call_diagram", "code_diagram",
-    "code_stepper", "names_diagram", "predict", "qwixx_replay", "qwixx_sheet", "rules_explorer", "show", "war_path",
-    "war_stepper",
+    "array_diagram", "axis_diagram", "blackjack_table", "broadcast_diagram", "call_diagram", "call_tree",
+    "code_diagram", "code_stepper", "heat_map", "names_diagram", "predict", "print_table", "qwixx_replay",
+    "qwixx_roll", "qwixx_sheet", "rules_explorer", "sampling_explorer", "show", "war_path", "war_stepper",
 ]  # fmt: skip
 
 PICTURES: dict[type, Callable[[Any], Bundle]] = {

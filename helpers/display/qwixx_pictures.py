@@ -41,8 +41,15 @@ def dice_words(dice: qwixx.Dice, locked: Collection[str]) -> str:
 
 
 def sheet_shapes(
-    x: float, y: float, sheet: qwixx.Sheet, title: str = "", locked: Collection[str] = (), ringed: Collection[Mark] = ()
+    x: float,
+    y: float,
+    sheet: qwixx.Sheet,
+    title: str = "",
+    locked: Collection[str] = (),
+    ringed: Collection[Mark] = (),
+    dotted: Collection[Mark] = (),
 ) -> list[Shape]:
+    """The boxes in `ringed` get an outline. It is dotted for those that are also in `dotted`."""
     shapes: list[Shape] = [
         Text(x, y + 11, title[:20], 17, bold=True),
         Text(x + SHEET_WIDTH - 4, y + 11, f"penalties {sheet.penalties}, score {sheet.score}", 17, anchor="end"),
@@ -54,7 +61,9 @@ def sheet_shapes(
         for column, number in enumerate(ROWS[color]):
             edge, marked = x + 74 + 29 * column, number in sheet.row(color)
             if Mark(color, number) in ringed:
-                shapes.append(Rect(edge, top + 1, 27, 28, GOLD if marked else PAPER, INK, 3, radius=4))
+                dashes = (1, 1) if Mark(color, number) in dotted else ()
+                shapes.append(Rect(edge, top + 1, 27, 28, GOLD if marked else PAPER, radius=4))
+                shapes.append(Rect(edge + 1.5, top + 2.5, 24, 25, "none", INK, 3, radius=3, dashes=dashes))
             else:
                 shapes.append(Rect(edge, top + 2, 27, 26, PALE[color] if marked or number in left else LOST, radius=4))
             shapes.append(Text(edge + 13.5, top + 15, str(number), 16, INK if number in left else "#8a8a8a", "middle"))
@@ -67,7 +76,8 @@ def sheet_shapes(
 
 def sheet_words(sheet: qwixx.Sheet) -> str:
     rows = "; ".join(f"{color} {' '.join(map(str, sheet.row(color))) or 'empty'}" for color in COLORS)
-    return f"{rows}; {sheet.penalties} penalties; score {sheet.score}"
+    penalties = "1 penalty" if sheet.penalties == 1 else f"{sheet.penalties} penalties"
+    return f"{rows}; {penalties}; score {sheet.score}"
 
 
 def sheet_grid(
@@ -76,12 +86,13 @@ def sheet_grid(
     titles: Sequence[str],
     locked: Collection[str],
     ringed: Sequence[Collection[Mark]],
+    dotted: Collection[Mark] = (),
 ) -> tuple[list[Shape], int]:
     """Sheets in two columns, and where they end."""
     shapes = []
     for index, (sheet, title, rings) in enumerate(zip(sheets, titles, ringed)):
         shapes += sheet_shapes(
-            8 + 448 * (index % 2), top + (SHEET_HEIGHT + 6) * (index // 2), sheet, title, locked, rings
+            8 + 448 * (index % 2), top + (SHEET_HEIGHT + 6) * (index // 2), sheet, title, locked, rings, dotted
         )
     return shapes, int(top + (SHEET_HEIGHT + 6) * ((len(sheets) + 1) // 2))
 
@@ -119,7 +130,9 @@ def turn_heading(turn: qwixx.Turn) -> list[Shape]:
 def turn_scene(turn: qwixx.Turn) -> Scene:
     markable = {mark for move in turn.moves if len(move.marks) == 1 for mark in move.marks}
     titles = [f"Seat {seat}" + " (you)" * (seat == turn.seat) for seat in range(len(turn.sheets))]
-    shapes, bottom = sheet_grid(80, turn.sheets, titles, turn.locked, [markable if "you" in t else () for t in titles])
+    by_color_only = markable - {move.white for move in turn.moves if move.white}
+    rings = [markable if seat == turn.seat else () for seat in range(len(turn.sheets))]
+    shapes, bottom = sheet_grid(80, turn.sheets, titles, turn.locked, rings, by_color_only)
     description = (
         f"Roll {turn.number} of Qwixx: {dice_words(turn.dice, turn.locked)}. Your sheet: {sheet_words(turn.sheet)}."
     )

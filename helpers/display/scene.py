@@ -29,6 +29,7 @@ class Rect(NamedTuple):
     edge: str = "none"
     edge_width: float = 1
     radius: float = 0
+    dashes: tuple[float, ...] = ()  # of the edge, in its widths
 
 
 class Text(NamedTuple):
@@ -88,6 +89,7 @@ class Scene(NamedTuple):
         for layer, s in enumerate(self.shapes):
             if isinstance(s, Rect):
                 style = {"fc": s.fill, "ec": s.edge, "lw": s.edge_width, "zorder": layer}
+                style["ls"] = (0, s.dashes) if s.dashes else "solid"
                 corners = f"round,pad=0,rounding_size={s.radius}"
                 axes.add_patch(FancyBboxPatch((s.x, s.y), s.width, s.height, corners, **style))
             elif isinstance(s, Text):
@@ -106,11 +108,16 @@ def png_of(figure: Figure, dpi: float) -> bytes:
     return buffer.getvalue()
 
 
+def _dash_array(dashes: tuple[float, ...], width: float) -> str:
+    return " ".join(f"{dash * width:g}" for dash in dashes) or "none"
+
+
 def _svg(s: Shape) -> str:
     if isinstance(s, Rect):
+        dashed = f' stroke-dasharray="{_dash_array(s.dashes, s.edge_width)}"' if s.dashes else ""
         return (
             f'<rect x="{s.x:g}" y="{s.y:g}" width="{s.width:g}" height="{s.height:g}" rx="{s.radius:g}" '
-            f'fill="{s.fill}" stroke="{s.edge}" stroke-width="{s.edge_width:g}"/>'
+            f'fill="{s.fill}" stroke="{s.edge}" stroke-width="{s.edge_width:g}"{dashed}/>'
         )
     if isinstance(s, Text):
         bold = ' font-weight="bold"' if s.bold else ""
@@ -120,6 +127,6 @@ def _svg(s: Shape) -> str:
             f'text-anchor="{s.anchor}"{bold}{family}>{escape(s.words)}</text>'
         )
     points = " ".join(f"{x:.1f},{y:.1f}" for x, y in s.points)
-    dashes = " ".join(f"{dash * s.width:g}" for dash in s.dashes) or "none"
+    dashes = _dash_array(s.dashes, s.width)
     stroke = f'stroke="{s.color}" stroke-width="{s.width:g}" stroke-dasharray="{dashes}"'
     return f'<polyline points="{points}" fill="none" {stroke}/>'

@@ -194,9 +194,9 @@ class ScoreSheet(Panel):
     def scene(self) -> Scene:
         (shapes, words), table = self._heading(), self.table
         rings = [list(self._legal()), *[[]] * len(self.opponents)]
-        sheets, bottom = pictures.sheet_grid(
-            108, table.sheets, pictures.seat_names(self.game.names), table.locked, rings
-        )
+        dotted = [mark for mark, is_white in self._legal().items() if not is_white]
+        names = pictures.seat_names(self.game.names)
+        sheets, bottom = pictures.sheet_grid(108, table.sheets, names, table.locked, rings, dotted)
         return Scene(900, bottom, f"A game of Qwixx to play by clicking boxes. {words}", shapes + sheets)
 
     def _legal(self) -> dict[Mark, bool]:

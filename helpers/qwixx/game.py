@@ -115,8 +115,14 @@ class Table:
     """
 
     def __init__(
-        self, names: Sequence[str], seed: Seed = None, first: int = 0, rolls: Iterable[Sequence[int]] | None = None
+        self,
+        names: Sequence[str],
+        seed: Seed = None,
+        first: int = 0,
+        rolls: Iterable[Sequence[int]] | None = None,
+        sheets: Sequence[Sheet] | None = None,
     ) -> None:
+        """Give `sheets`, one for each name, to start from the middle of a game."""
         if not 2 <= len(names) <= 5:
             raise ValueError(f"Qwixx is for two to five players, not {len(names)} (rule 1).")
         if first not in range(len(names)):
@@ -125,6 +131,8 @@ class Table:
         self.players = [Player(name, derive_seed(self.seed, seat)) for seat, name in enumerate(names)]
         self.sheets = [Sheet()] * len(names)
         self.locked: frozenset[str] = frozenset()
+        if sheets is not None:
+            self._start_from(sheets)
         self.steps: list[Step] = []
         self.asked: Sequence[int] = ()  # the seats that must now move; none, once the game is over
         self.white_done = False
@@ -135,6 +143,14 @@ class Table:
         self._white_marks: list[Mark | None] = []
         self._rolls = _random_rolls(self.seed) if rolls is None else _scripted_rolls(rolls)
         self._roll(int(first))
+
+    def _start_from(self, sheets: Sequence[Sheet]) -> None:
+        if len(sheets) != len(self.players):
+            raise ValueError(f"There are {len(self.players)} players, but {len(sheets)} sheets.")
+        self.sheets = list(sheets)
+        self.locked = frozenset(color for sheet in sheets for color in sheet.locks)
+        if is_over(self.locked, max(sheet.penalties for sheet in sheets)):
+            raise ValueError("With these sheets, the game is already over (rule 9).")
 
     @property
     def game(self) -> Game:
