@@ -11,17 +11,21 @@ from contextlib import contextmanager, suppress
 from urllib.request import ProxyHandler, build_opener
 
 import psutil
+import pytest
+from playwright.sync_api import sync_playwright
 
 CHROMIUM = os.getenv("CHROMIUM") or next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome", "chrome"])), None
 )
 FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+NO_CHROMIUM = "No Chromium found. Install it, or set CHROMIUM to its path."
+# With REQUIRE_BROWSER=1, as in CI, the tests fail where they would have been skipped.
+needs_chromium = pytest.mark.skipif(not CHROMIUM and not os.getenv("REQUIRE_BROWSER"), reason=NO_CHROMIUM)
 
 
 @contextmanager
 def browser():
-    from playwright.sync_api import sync_playwright
-
+    assert CHROMIUM, NO_CHROMIUM
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
         yield chromium
@@ -79,25 +83,3 @@ def open_notebook(chromium, lab, path, run=True, height=720):
 
 
 NOTEBOOK = "window.jupyterapp.shell.currentWidget.content"
-
-
-def slides(page):
-    """Start the deck. On each slide, with all of it shown, yield its first words and whether it overflows."""
-    page.evaluate(f"{NOTEBOOK}.activeCellIndex = 0")
-    command(page, "deck:start")
-    page.evaluate("document.querySelectorAll('.jp-Cell details').forEach(answer => { answer.open = true })")
-    cells = page.evaluate(
-        f"[...{NOTEBOOK}.model.cells].map(c => [c.getMetadata('slideshow').slide_type, c.sharedModel.getSource()])"
-    )
-    starts = [index for index, (kind, _) in enumerate(cells) if kind == "slide"]
-    for start, end in zip(starts, [*starts[1:], len(cells)]):
-        last = max(index for index in range(start, end) if cells[index][0] != "skip")
-        page.evaluate(f"{NOTEBOOK}.activeCellIndex = {last}")
-        page.wait_for_timeout(300)
-        overflows = page.evaluate(
-            """() => [...document.querySelectorAll('.jp-Cell.jp-deck-mod-onscreen')].some(cell => {
-                const box = cell.getBoundingClientRect(), code = cell.querySelector('.jp-CodeCell .cm-scroller');
-                return box.top < 0 || box.bottom > innerHeight || (code && code.scrollWidth > code.clientWidth + 1);
-            })"""
-        )
-        yield cells[start][1][:50], overflows

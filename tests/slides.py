@@ -1,29 +1,34 @@
-"""Present chapters at 1280×720 and name each slide that overflows: `python tests/slides.py DIR [CHAPTER ...]`.
+"""Give every lecture at 1280×720, and name its faults: `python tests/slides.py DIR [LESSON ...]`.
 
-A screenshot of every slide is saved in DIR.
+A screenshot after each press of Shift+Enter is saved in DIR.
 """
 
-import shutil
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import lab
+import lecture
+from signposts import COURSE, ROUTE
+
+
+def screenshot(page, lesson, so_far):
+    page.screenshot(path=Path(sys.argv[1], f"{lesson.stem}-{so_far.presses:03}.png"))
+
 
 if __name__ == "__main__":
-    course = Path(__file__).parents[1] / "course"
-    chapters = list(map(Path, sys.argv[2:])) or sorted([*course.glob("*.ipynb"), *course.glob("toolbox/*.ipynb")])
-    too_big = 0
+    lessons = list(map(Path, sys.argv[2:])) or [COURSE / stop.path for stop in ROUTE if not stop.is_exercise]
+    faults = 0
     with tempfile.TemporaryDirectory() as folder, lab.server(Path(folder)) as server, lab.browser() as chromium:
-        shutil.copytree(course / "first_tests", Path(folder, "first_tests"))
-        for chapter in chapters:
-            shutil.copy(chapter, folder)
-            page = lab.open_notebook(chromium, server, chapter.name)
-            for number, (words, overflows) in enumerate(lab.slides(page), 1):
-                page.screenshot(path=Path(sys.argv[1], f"{chapter.stem}-{number:02}.png"))
-                if overflows:
-                    too_big += 1
-                    print(f"{chapter.name}: slide {number} overflows: {words!r}")
-            print(f"{chapter.name}: {number} slides")
+        for lesson in lessons:
+            lecture.copy_lesson(lesson, Path(folder))
+            page = lab.open_notebook(chromium, server, lesson.name, run=False)
+            given = lecture.give(page, partial(screenshot, page, lesson))
+            print(f"{lesson.name}: {given.presses} presses, {len(given.outputs_seen)} outputs on the screen")
+            for fault in given.faults.values():
+                print("   ", fault)
+            faults += len(given.faults)
+            page.evaluate("window.jupyterapp.shell.currentWidget.sessionContext.shutdown()")
             page.close()
-    sys.exit(too_big > 0)
+    sys.exit(faults > 0)

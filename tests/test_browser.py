@@ -1,19 +1,15 @@
-"""The widgets in a real JupyterLab. Set REQUIRE_BROWSER=1 to fail, and not skip, where there is no Chromium."""
+"""The widgets in a real JupyterLab."""
 
-import os
 import re
 import shutil
 
 import lab
 import nbformat
 import pytest
+from playwright.sync_api import expect
 from samples import COURSE, save
 
-if not lab.CHROMIUM and not os.getenv("REQUIRE_BROWSER"):
-    pytest.skip("No Chromium found. Install it, or set CHROMIUM to its path.", allow_module_level=True)
-
-from playwright.sync_api import expect
-
+pytestmark = lab.needs_chromium
 expect.set_options(timeout=30_000)
 WIDGETS = [
     "from helpers import blackjack as bj, qwixx\nfrom helpers.display import *\nwar_stepper()",
@@ -24,12 +20,12 @@ WIDGETS = [
     "def add(cards, card):\n    same = cards\n    same.append(card)\n    return cards\n\ncode_stepper(add, [4, 6], 9)",
     "predict('How many?', {'one': 'Count again.', 'two': 'Both.'}, 'two', code='len([4, 6])')",
     "war_stepper(draw=lambda a, b: (a[1:], b[1:]))",
+    "sampling_explorer([-1, 1], [0.5, 0.5], seed=1)",
 ]
 
 
 @pytest.fixture(scope="module")
 def open_page(tmp_path_factory):
-    assert lab.CHROMIUM, "REQUIRE_BROWSER is set, but there is no Chromium"
     folder = tmp_path_factory.mktemp("lab")
     shutil.copy(COURSE / "01_war.ipynb", folder)
     notebook = nbformat.read(COURSE / "01_war.ipynb", as_version=4)
@@ -41,7 +37,7 @@ def open_page(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def panels(open_page):
-    found = open_page("widgets.ipynb", height=5400).locator(".sg-panel")
+    found = open_page("widgets.ipynb", height=6000).locator(".sg-panel")
     expect(found).to_have_count(len(WIDGETS))
     return found
 
@@ -126,6 +122,18 @@ def test_war_stepper_with_the_readers_draw(panels):
     expect(panels.nth(7)).to_contain_text("Your draw first goes wrong in round 1")
 
 
+def test_sampling_explorer(panels):
+    panel = panels.nth(8)
+    picture = panel.get_by_role("img")
+    before = picture.text_content()
+    press(panel, "Draw again")
+    expect(picture).not_to_have_text(before)
+    for hands in "200", "400":
+        panel.get_by_role("slider").press("ArrowRight")
+        expect(picture).to_contain_text(f"{hands} hands each")
+    expect(picture).to_contain_text(re.compile(r"standard deviation is 0\.0(4[6-9]|5[0-4])"))
+
+
 def test_a_refusal_is_in_sight_on_a_small_screen(open_page):
     page = open_page("widgets.ipynb")
     page.set_viewport_size({"width": 1024, "height": 768})
@@ -167,17 +175,8 @@ def test_a_reader_guesses_opens_hints_and_does_a_task(open_page):
     page.close()
 
 
-def test_a_chapter_shows_pictures_until_it_is_run_and_then_presents(open_page):
+def test_a_chapter_shows_pictures_until_it_is_run(open_page):
     page = open_page("01_war.ipynb", run=False)
     expect(page.locator(".jp-OutputArea img").first).to_be_attached()
-    lab.command(page, "notebook:run-all-cells")
-    stepped = False
-    for words, overflows in lab.slides(page):
-        assert not overflows, words
-        panel = page.locator(".jp-deck-mod-visible .sg-panel")
-        if panel.count() and not stepped:
-            press(panel, "Next")
-            expect(panel).to_contain_text("Round 1: 6 beats 4")
-            expect(page.locator(".jp-deck-mod-visible .cm-content").first).to_have_css("font-size", "20px")
-            stepped = True
-    assert stepped
+    expect(page.locator(".sg-panel")).to_have_count(0)
+    page.close()

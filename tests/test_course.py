@@ -3,7 +3,7 @@
 import ast
 import re
 import tomllib
-from itertools import product
+from itertools import pairwise, product
 
 import nbformat
 import numpy as np
@@ -11,7 +11,7 @@ import pytest
 from samples import COURSE, EXERCISES, ROOT, exercise
 
 from helpers import blackjack as bj
-from helpers import war
+from helpers import qwixx, war
 from helpers.checks.installation import OLDEST, installation_problems
 from helpers.classroom.exercises import is_test, notebook_text
 from helpers.classroom.handout import LINK
@@ -86,6 +86,35 @@ def test_the_derived_values_agree_with_helpers():
         assert choices(cards, up) == pytest.approx(bj.action_values(cards, up, bj.Rules(max_hands=2)))
 
 
+def test_the_vectorized_game_agrees_with_helpers():
+    ours, rng = built_in("06"), np.random.default_rng(1)
+    dealers, players = ours["deal"](rng, 500, 12), ours["deal"](rng, 500, 12)
+    for stop_for, strategy in ("simple_stop", bj.strategy_simple), ("copycat_stop", bj.strategy_dealer):
+        gains = ours["play_tables"](ours[stop_for], dealers, players)
+        for gain, dealer, player in zip(gains, dealers.tolist(), players.tolist()):
+            shoe = bj.scripted_shoe(bj.dealer_cards(bj.scripted_shoe(dealer)) + player)
+            assert gain == bj.play_hand(shoe, strategy)
+
+
+@pytest.mark.parametrize("chapter", ["09", "11"])
+def test_the_priced_strategy_plays_as_thrifty_does(chapter):
+    steady, rival = built_in(chapter)["priced"](mark=1.5, penalty=2.2, lock=3), qwixx.house.tidy
+    for seed in range(30):
+        ours, theirs = (qwixx.play_game([player, rival], seed=seed) for player in (steady, qwixx.house.thrifty))
+        assert ours.sheets == theirs.sheets
+
+
+def test_the_learner_beats_thrifty_from_another_seed():
+    ours = built_in("11")
+    learned = ours["player"](ours["train"](400, seed=77)[-1])
+    assert qwixx.compare(learned, qwixx.house.thrifty, games=1000, seed=78).interval[0] > 0.5
+
+
+def test_the_sample_class_hands_in_every_exercise():
+    handed_in = COURSE.glob("instructor/sample_class/*/sample_complete.ipynb")
+    assert sorted(path.parent.name for path in handed_in) == EXERCISES
+
+
 @pytest.mark.parametrize("path", [*NOTEBOOKS, *PAGES], ids=lambda path: path.relative_to(ROOT).as_posix())
 def test_links(path):
     texts = (
@@ -107,11 +136,22 @@ def test_figures_are_described_and_widgets_saved_as_pictures(path):
 
 @pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
 def test_chapter_shape(path):
-    text = "\n".join(cell.source for cell in cells(path))
-    assert text.count("<details>") >= 3 and text.count("**Predict.**") + text.count("predict(") >= 3
     # jupyterlab-deck hides a cell whose type is "-", and stops on a blank screen at one of type "notes".
     assert {cell.metadata.slideshow.slide_type for cell in cells(path)} <= {"slide", "fragment", "skip", ""}
     assert all(cell.execution_count for cell in cells(path) if cell.cell_type == "code")
+
+
+@pytest.mark.parametrize("path", CHAPTERS, ids=lambda path: path.stem)
+def test_no_slide_moves_on_from_an_output(path):
+    """The browser tests present only two lessons. This holds the layout that they rely on in all the others."""
+    *lesson, last = cells(path)
+    assert last.metadata.slideshow.slide_type == "skip"  # Shift+Enter on a notebook's last cell adds an empty one
+    presented = [cell for cell in lesson if cell.metadata.slideshow.slide_type != "skip" or cell.cell_type == "code"]
+    for cell, following in pairwise(presented):
+        if cell.cell_type == "code":
+            assert cell.metadata.slideshow.slide_type != "skip", cell.source
+            assert not (cell.outputs and following.metadata.slideshow.slide_type == "slide"), cell.source
+            assert following.cell_type == "code" or following.metadata.slideshow.slide_type, following.source
 
 
 @pytest.mark.parametrize("name", EXERCISES)

@@ -70,6 +70,9 @@ def feedback(body, *cases):
         ("return 'endless'", ["'f(1)', 1", "'f(2)', 'endless'"]),  # both kinds are legal
         ("return 3", ["'[f(1)]', [4]"]),
         ("raise TypeError('my own words')", ["'f(1)', 5"]),
+        ("return 2 * x", ["'f(0.05)', 0.098"]),  # 0.1 looks like 0.098 rounded, but nothing here rounds
+        ("return (x | x) == 1", ["'f(1)', False"]),
+        ("return x & 1 == 0", ["'f(1)', True"]),
         ("return 6", ["'f(1)', 5"]),  # one case cannot show a pattern
     ],
 )
@@ -95,12 +98,22 @@ def test_nothing_is_said_when_unsure(body, cases):
         ("if x > 1: return 1", "'f(1)', 1", "reaches its end without a `return`"),
         ("return print(x)", "'f(1)', 1", "Remove the `print`"),
         ("return x > 1 & x < 5", "'f(np.arange(3))', [0, 0, 1]", "parentheses around each comparison"),
+        ("return (x > 1) | x == 0", "'f(np.arange(3))', [1, 0, 1]", "parentheses around each comparison"),
+        ("return x == 0 | (x > 1)", "'f(np.arange(3))', [1, 0, 1]", "parentheses around each comparison"),
+        ("return x((6))", "'f(bj.hand_value)', 6", "write `(card,)`"),
+        ("return x", "'f(1)', 5 / 3, within=0.04", "Expected 1.6667, give or take 0.04"),
         ("x[40] = -1; return x", "'f(list(range(99)))', list(range(99))", "at [40]: expected 40, got -1"),
         ("x.pop(); return 0", "'f(cards)', 1, cards=[1, 2]", "cards was changed to [1]"),
     ],
 )
 def test_kinds_of_mistake(body, case, words):
     assert words in feedback(body, case)
+
+
+def test_a_task_that_asks_for_one_number_does_not_show_it():
+    source = "hands = 6000\n@checks.task('hands')\ndef _check(q):\n    q.expect('hands', 18_000)"
+    printed = run_cell(source, {"checks": checks, "__name__": "__main__"})
+    assert "6000" in printed and "18000" not in printed
 
 
 def test_a_value_that_cannot_be_compared_still_gets_a_verdict():

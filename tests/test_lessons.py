@@ -8,7 +8,7 @@ import pytest
 from nbclient import NotebookClient
 from samples import COURSE
 from signposts import ROUTE, text_of
-from vocabulary import FENCED, cells_of, predict_arguments
+from vocabulary import FENCED, cells_of, predict_arguments, without_pauses
 
 LESSONS = [stop for stop in ROUTE if not stop.is_exercise]
 VARIES = re.compile("traceback|pytest|hands a second")  # cells whose output differs from run to run
@@ -52,6 +52,7 @@ def test_each_task_has_a_check_that_it_fails_untouched_and_hints_in_steps(stop):
 def test_every_folded_answer_passes_and_changes_nothing_else(stop):
     saved = cells_of(stop)
     notebook = nbformat.read(COURSE / stop.path, as_version=4)
+    notebook.cells = without_pauses(notebook.cells)
     tasks = tagged(saved, "your-turn")
     for index in tasks:
         notebook.cells[index].source = folded_answer(saved[index + 2])
@@ -97,7 +98,7 @@ def test_a_predict_keeps_its_answer_until_it_is_guessed(stop):
         assert cells[index].metadata.jupyter.source_hidden
         assert len(set(about["choices"].values())) == len(about["choices"]) >= 2
         in_sight = re.sub(r"</summary>.*?</details>", "", saved.data["text/html"], flags=re.DOTALL)
-        assert "Yes." not in in_sight and "Python gives" not in in_sight
+        assert "Right." not in in_sight and "Python gives" not in in_sight
         assert not any(reply in saved.data["text/plain"] for reply in about["choices"].values())
         answer = about["answer"].strip("`")
         for cell in cells[index + 1 : index + 3] if len(answer) > 4 else []:

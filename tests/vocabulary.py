@@ -22,9 +22,14 @@ COMMON = {*dir(list), *dir(dict), *dir(str), *dir(np.ndarray), *dir(np.random.Ge
 GLUE = "Module Expr Load Store Name Constant arg arguments alias comprehension withitem BinOp UnaryOp BoolOp Compare"
 
 
+def without_pauses(cells):
+    """A pause only holds a slide still, and the reader sees nothing of it."""
+    return [cell for cell in cells if "pause" not in cell.metadata.get("tags", [])]
+
+
 @cache
 def cells_of(stop):
-    return nbformat.read(COURSE / stop.path, as_version=4).cells
+    return without_pauses(nbformat.read(COURSE / stop.path, as_version=4).cells)
 
 
 def predict_arguments(cell):

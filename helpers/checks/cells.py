@@ -16,7 +16,7 @@ class CellWatcher:
         self.is_on = False
         self._before: dict[str, Any] = {}
         self._names_by_cell: dict[str, set[str]] = {}
-        self._failures: dict[str, tuple[Any, str]] = {}  # by name: its outdated value, and the kind of error
+        self._failures: dict[str, tuple[Any, BaseException]] = {}  # by name: its outdated value, and the error
 
     def start(self) -> None:
         """Listen to the kernel, if there is one. IPython is slow to import, and a kernel has done so already."""
@@ -44,12 +44,12 @@ class CellWatcher:
                 self._failures.pop(name, None)
             else:
                 error = result.error_before_exec or result.error_in_exec
-                self._failures[name] = self.notebook.get(name), type(error).__name__
+                self._failures[name] = self.notebook.get(name), error
 
-    def error_in(self, name: str) -> str:
-        """The kind of error that stopped the latest cell to define `name`, or the empty string."""
-        outdated, error = self._failures.get(name, (None, ""))
-        return error if self.is_on and self.notebook.get(name) is outdated else ""
+    def error_in(self, name: str) -> BaseException | None:
+        """The error that stopped the latest cell to define `name`, if one did."""
+        outdated, error = self._failures.get(name, (None, None))
+        return error if self.is_on and self.notebook.get(name) is outdated else None
 
 
 watcher = CellWatcher()

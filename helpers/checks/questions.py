@@ -8,6 +8,8 @@ from types import FunctionType
 from .cases import TOOLS, Question, Result, results
 from .cells import watcher
 from .diagnosis.code import has_dots
+from .diagnosis.complaint import labeled
+from .diagnosis.errors import error_hint
 
 Cases = Callable[[Question], None]
 
@@ -16,7 +18,10 @@ def _judge(q: Question, cases: Cases, points: float) -> Result:
     """The cases see `np`, `war`, `bj`, `qwixx` and `checks`, but no name that a student could have changed."""
     if error := watcher.error_in(q.name):
         q.to_do = False
-        q.fatal = f"The cell that defines {q.name} stopped with an error ({error}). Fix it, and run it again."
+        kind = type(error).__name__
+        q.fatal = f"The cell that defines {q.name} stopped with an error ({kind}). Fix it, and run it again."
+        if hint := error_hint(error, []):
+            q.fatal += f"\n{labeled('Hint', hint)}"
     if not (q.fatal or q.to_do):
         names = {**TOOLS, "checks": sys.modules[__package__], "__name__": "check", "__builtins__": builtins}
         FunctionType(cases.__code__, names)(q)

@@ -64,13 +64,13 @@ class Prediction(Panel):
         if label != self.answer:
             return f"<p><b>✗ Not this one.</b> {_as_html(self.choices[label])} Choose again.</p>"
         evidence = f"<p>Python gives:</p><pre>{escape(self.output)}</pre>" if self.output else ""
-        return f"<p><b>✓ Yes.</b> {_as_html(self.choices[label])}</p>{evidence}"
+        return f"<p><b>✓ Right.</b> {_as_html(self.choices[label])}</p>{evidence}"
 
     def guess(self, label: str) -> None:
         for other, button in self.buttons.items():
             (button.add_class if other == label else button.remove_class)("mod-active")
         self.reply.value = self._reply_to(label)
-        self.announce(f"{'Yes' if label == self.answer else 'Not this one'}. {self.choices[label]}")
+        self.announce(f"{'Right' if label == self.answer else 'Not this one'}. {self.choices[label]}")
 
     def redraw(self) -> None:
         """There is no picture to draw."""

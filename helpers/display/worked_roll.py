@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from .. import qwixx
 from ..qwixx import Mark, Move, Sheet
+from ..qwixx.sheet import is_over
 from . import qwixx_pictures as pictures
 from .figures import show_scene
 from .scene import Scene, Shape, Text
@@ -19,9 +20,14 @@ def _legal_or_refused(turn: qwixx.Turn, move: Move) -> tuple[qwixx.LegalMove, st
     reason = turn.why_not(move)
     if not reason:
         return turn.legal(move), ""
-    white_alone = Move(move.white)
+    if move.white and Move(white=move.white) in turn.moves:
+        what_is_left = Move(white=move.white)
+    elif Move(color=move.color) in turn.moves:
+        what_is_left = Move(color=move.color)
+    else:
+        what_is_left = Move()
     whose = "Refused" if turn.is_roller else "Your rival is refused, and is told"
-    return turn.legal(white_alone if white_alone in turn.moves else Move()), f"{whose}: {reason}"
+    return turn.legal(what_is_left), f"{whose}: {reason}"
 
 
 def play_worked_roll(
@@ -61,6 +67,8 @@ def qwixx_roll(
     yours, theirs = (str(mark or "nothing") for mark in step.white_marks)
     white_words = f"2. The white action: you mark {yours}, and your rival marks {theirs}."
     color_words = f"3. The color action: you mark {step.color_mark or 'nothing'}."
+    if is_over(frozenset(locked_between)):
+        color_words = "3. There is no color action, because the game is over."
     notes = [*refusals, "You marked nothing, so you take a penalty." if step.penalty else ""]
     notes.append("" if table.asked else pictures.result_words(table.game))
     said = " ".join(filter(None, notes))

@@ -26,6 +26,7 @@ WIDGETS = {  # each with the controls to click in turn
     "qwixx_sheet(seed=4)": ["7", "Undo"],
     "rules_explorer()": ["6:5", "3:2"],
     "code_stepper(pile_total, list(range(1, 14)))": ["Next"],
+    "sampling_explorer([-1, 0, 1, 1.5], [0.5, 0.08, 0.38, 0.04])": ["Draw again"],
 }
 CLICK = """(panel, label) => new Promise(done => {
     const start = performance.now(), watcher = new MutationObserver(() => {

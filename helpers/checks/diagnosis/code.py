@@ -99,10 +99,20 @@ def _caret_for_a_power(code: Code) -> Hints:
             yield f"In {code.quote(node)}, `^` is not a power. Python writes x squared as `x ** 2`."
 
 
+def _joins_masks(node: ast.expr) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.BitAnd | ast.BitOr)
+
+
 def _masks_without_parentheses(code: Code) -> Hints:
     for node in code.find(ast.Compare):
-        middle = node.comparators[0]
-        if len(node.ops) > 1 and isinstance(middle, ast.BinOp) and isinstance(middle.op, ast.BitAnd | ast.BitOr):
+        left, right = node.left, node.comparators[0]
+        # Python keeps no parentheses in the tree, so `(a | b) == c` differs from `a | b == c` only in where `a` starts.
+        is_bare_on_the_left = _joins_masks(left) and left.col_offset == node.col_offset
+        is_bare_on_the_right = _joins_masks(right) and (
+            len(node.ops) > 1 or right.end_col_offset == node.end_col_offset
+        )
+        tests_a_bit = ast.unparse(left).endswith("& 1")  # `number & 1 == 0` is right code
+        if (is_bare_on_the_left and not tests_a_bit) or is_bare_on_the_right:
             yield f"In {code.quote(node)}, Python does the `&` or `|` first. Put parentheses around each comparison."
 
 
@@ -282,6 +292,10 @@ def rounds_down(code: Code) -> str:
         if isinstance(node.op, ast.FloorDiv):
             return f"In {code.quote(node)}, `//` rounds down. `/` keeps the fraction."
     return ""
+
+
+def calls_round(code: Code) -> bool:
+    return any(ast.unparse(call.func).endswith("round") for call in code.find(ast.Call))
 
 
 def why_none(code: Code, printed: str) -> str:

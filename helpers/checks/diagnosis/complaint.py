@@ -1,6 +1,7 @@
 """Weigh the evidence on a failed check, and write what the student reads."""
 
 import difflib
+import math
 import textwrap
 from typing import Any
 
@@ -43,6 +44,8 @@ def _cause(name: str, trial: Trial, trials: list[Trial], codes: list[Code]) -> s
         return ""
     if hint := _known_mistake(trial) or differences.slip(got, trial.expected):
         return hint
+    if differences.looks_rounded(got, trial.expected) and any(map(in_code.calls_round, codes)):
+        return "This is the right value, rounded. Return it without rounding."
     if got is None:
         return in_code.why_none(codes[0], trial.done.printed) if codes and trial.shows_result_of(name) else ""
     if trial.shows_result_of(name):
@@ -82,15 +85,24 @@ def _advice(name: str, trial: Trial, trials: list[Trial], codes: list[Code]) -> 
     return advice
 
 
+def _expected(trial: Trial) -> str:
+    if trial.within <= 1e-6:
+        return brief(trial.expected)
+    useful_digits = 2 - math.floor(math.log10(trial.within))
+    shown = round(trial.expected, useful_digits) if isinstance(trial.expected, float) else trial.expected
+    return f"{brief(shown)}, give or take {trial.within:g}"
+
+
 def complaint(name: str, trials: list[Trial], notebook: dict[str, Any], codes: list[Code], hints: bool) -> str:
     """One failed case: its input, what was expected, what came, and why."""
     trial = next(trial for trial in trials if not trial.passed)
     lines = input_lines(name, trial, notebook)
     # Several lines start at the margin, since Python would refuse them if they were pasted with uneven indents.
     several = "\n".join(["Input     (to try it yourself, paste these lines into a new cell)", "", *lines, ""])
-    tolerance = f", give or take {trial.within:g}" if trial.within > 1e-6 else ""
+    # Where the task is to work out one number, to show that number would be to do the task.
+    is_the_whole_answer = trial.code == name and isinstance(trial.expected, int | float)
     rows = [
-        ("Expected", brief(trial.expected) + tolerance),
+        ("Expected", "a different number" if is_the_whole_answer else _expected(trial)),
         ("Got", explain(trial.done.error) if trial.done.error else brief(trial.done.value)),
         *(("Changed", f"{given} was changed to {brief(value)}") for given, value in trial.changed.items()),
         *(_advice(name, trial, trials, codes) if hints else []),

@@ -43,12 +43,15 @@ def slip(got: Any, expected: Any) -> str:
         return "The right value is there, but it should be inside a list, even when it is the only one."
     if isinstance(got, list) and isinstance(expected, list) and len(expected) > 2 and same(got, expected[1:]):
         return f"The first entry, {brief(expected[0])}, is missing. Everything after it is right."
-    if isinstance(got, float) and isinstance(expected, float):
-        if any(got == round(expected, digits) for digits in range(1, 7)):
-            return "This is the right value, rounded. Return it without rounding."
-        if math.isclose(got, 100 * expected):
-            return "This is 100 times too large. Return a fraction, not a percentage."
+    if isinstance(got, float) and isinstance(expected, float) and math.isclose(got, 100 * expected):
+        return "This is 100 times too large. Return a fraction, not a percentage."
     return ""
+
+
+def looks_rounded(got: Any, expected: Any) -> bool:
+    """Another mistake can give such a value too: a margin of 0.1, and not 0.098, comes from using 2 for 1.96."""
+    are_decimals = isinstance(got, float) and isinstance(expected, float)
+    return are_decimals and any(got == round(expected, digits) for digits in range(1, 7))
 
 
 def wrong_kind(got: Any, every_expected: list[Any]) -> str:

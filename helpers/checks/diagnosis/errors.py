@@ -138,7 +138,8 @@ MEANINGS = [
     (
         r"The truth value of an array|only .*arrays can be converted to Python scalars",
         "`if`, `and`, `or`, `max`, `min` and `int` need one value, and were given a whole array. Use "
-        "`np.where(condition, a, b)`, `&`, `|`, `np.maximum` or `np.minimum`, which work on each element.",
+        "`np.where(condition, a, b)`, `&`, `|`, `np.maximum` or `np.minimum`, which work on each element. "
+        "With `&` and `|`, put parentheses around each comparison.",
     ),
     (
         r"could not be broadcast together with shapes (\S+) (\S+)",
@@ -155,7 +156,8 @@ MEANINGS = [
     ),
     (
         r"Cards come in a list",
-        "This function takes a list of cards. For one card, write `[card]`.",
+        "This function takes a list of cards, or a tuple. For one card, write `[card]`. Where it must be a tuple, "
+        "as for a cached function, write `(card,)`: without the comma, `(card)` is only a number.",
     ),
     (
         r"\[.*\] is not a blackjack card",
