@@ -102,7 +102,7 @@ def complaint(name: str, trials: list[Trial], notebook: dict[str, Any], codes: l
     # Where the task is to work out one number, to show that number would be to do the task.
     is_the_whole_answer = trial.code == name and isinstance(trial.expected, int | float)
     rows = [
-        ("Expected", "a different number" if is_the_whole_answer else _expected(trial)),
+        ("Expected", "a number, but not this value" if is_the_whole_answer else _expected(trial)),
         ("Got", explain(trial.done.error) if trial.done.error else brief(trial.done.value)),
         *(("Changed", f"{given} was changed to {brief(value)}") for given, value in trial.changed.items()),
         *(_advice(name, trial, trials, codes) if hints else []),

@@ -156,8 +156,8 @@ MEANINGS = [
     ),
     (
         r"Cards come in a list",
-        "This function takes a list of cards, or a tuple. For one card, write `[card]`. Where it must be a tuple, "
-        "as for a cached function, write `(card,)`: without the comma, `(card)` is only a number.",
+        "This function takes several cards, and was given one number. For a tuple of one card, write `(card,)`, "
+        "with its comma. For a list of one card, write `[card]`.",
     ),
     (
         r"\[.*\] is not a blackjack card",
