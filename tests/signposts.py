@@ -3,7 +3,7 @@
 import csv
 import posixpath
 
-from helpers.classroom.route import COURSE, read_route
+from helpers.classroom.publishing.route import COURSE, read_route
 
 ROUTE = read_route()
 GLOSSARY = COURSE / "toolbox/glossary.md"

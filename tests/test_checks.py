@@ -249,3 +249,40 @@ def test_pytest_sees_the_readers_fix(tmp_path, capsys):
     (tmp_path / "scoring.py").write_text((tmp_path / "scoring.py").read_text().replace("< 11", "<= 11"))
     checks.run_pytest(tmp_path)
     assert "3 passed" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", ["helpers.blackjack.hand_value", "helpers.blackjack.cards.hand_value"])
+def test_forbid_takes_a_public_name(name):
+    check = CHECK.replace("helpers.war", name)
+    answer = "from helpers import blackjack as bj\ndef double(x): return bj.{}([2, 3]) and [2 * c for c in x]"
+    assert "own hand_value" in run(answer.format("hand_value"), check).details
+    assert run("def double(x): return [2 * c for c in x]", check).share == 1
+
+
+def test_forbid_rejects_a_name_that_does_not_exist():
+    with pytest.raises(ValueError, match="helpers.blackjack.hand_valu, which does not exist"):
+        checks.question("double", 4, forbid="helpers.blackjack.hand_valu")(lambda q: None)
+
+
+BOT = "class Bot:\n    {}\n    def __call__(self, turn):\n        {}\n        return turn.moves[0]\n"
+
+
+@pytest.mark.parametrize(
+    "code, named",
+    [
+        (BOT.format("seen = 0", "self.seen += 1") + "strategy = Bot()", "seen"),
+        (BOT.format("seen = []", "Bot.seen.append(1)") + "strategy = Bot().__call__", "Bot.seen"),
+        (BOT.format("__slots__ = ['seen']", "self.seen = turn.number") + "strategy = Bot()", "changes"),
+        ("from collections import deque\nlog = deque()\ndef strategy(t): return log.append(1) or t.moves[0]", "log"),
+        (
+            "from functools import partial\nstrategy = partial(lambda log, t: log.append(1) or t.moves[0], [])",
+            "changes",
+        ),
+        ("import random\nown = random.Random()\ndef strategy(t): return own.choice(t.moves)", ""),
+        ("from functools import cache\nf = cache(lambda n: 0)\ndef strategy(t): return t.moves[f(t.number)]", ""),
+    ],
+)
+def test_state_is_noticed_wherever_it_is_kept(code, named):
+    check = "\n@checks.question('strategy', 1)\ndef _check(q): checks.grade_strategy(q, 0, 4)"
+    details = run(code, check).details
+    assert ("Warning" in details) == bool(named) and named in details

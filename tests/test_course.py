@@ -13,8 +13,8 @@ from samples import COURSE, EXERCISES, ROOT, exercise
 from helpers import blackjack as bj
 from helpers import qwixx, war
 from helpers.checks.installation import OLDEST, installation_problems
-from helpers.classroom.exercises import is_test, notebook_text
-from helpers.classroom.handout import LINK
+from helpers.classroom.publishing.exercises import is_test, notebook_text
+from helpers.classroom.publishing.handout import LINK
 
 CHAPTERS = sorted([*COURSE.glob("*.ipynb"), *COURSE.glob("toolbox/*.ipynb")])
 NOTEBOOKS = [*CHAPTERS, *COURSE.glob("exercises/*.ipynb"), *COURSE.glob("instructor/source/*/*.ipynb")]
@@ -203,6 +203,15 @@ def test_the_three_lists_of_dependencies_agree():
 def test_installation_check_says_how_to_mend(monkeypatch):
     monkeypatch.setitem(OLDEST, "numpy", "99.0")
     assert '%pip install "numpy>=99.0"' in installation_problems()[0]
+
+
+def test_grading_and_the_tournament_stand_on_intake_and_not_on_each_other():
+    may_use = {"publishing": set(), "intake": {"publishing"}}
+    may_use["grading"] = may_use["tournament"] = {"publishing", "intake"}
+    for folder, allowed in may_use.items():
+        for path in ROOT.glob(f"helpers/classroom/{folder}/*.py"):
+            used = set(re.findall(r"^\s*from \.\.(\w+)", path.read_text("utf-8"), re.MULTILINE))
+            assert used & set(may_use) <= allowed, path
 
 
 def test_imports_run_up_the_layers():

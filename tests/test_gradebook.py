@@ -1,20 +1,17 @@
-"""A term's use of the grader: every exercise, marking by hand, grading again, nbgrader and Gradescope."""
+"""A term's use of the grader: every exercise, marking by hand, nbgrader, and an instructor's own checks."""
 
-import json
-import os
 import shutil
 import subprocess
 import sys
-import zipfile
-from pathlib import Path
 
 import nbformat
 import pytest
+from nbconvert import HTMLExporter
 from nbgrader.api import Gradebook
 from samples import COURSE, EXERCISES, exercise, place, read_csv, save, simgames, solved, untouched
+from sqlalchemy import URL
 
-from helpers.classroom import execution
-from helpers.classroom.exercises import grade_id, is_test, read_notebook
+from helpers.classroom.publishing.exercises import grade_id, is_test, read_notebook
 
 
 @pytest.mark.parametrize("name", EXERCISES)
@@ -63,34 +60,6 @@ def test_a_written_answer_in_a_new_cell_is_found(tmp_path):
     assert "needs marking by hand: outline" in read_csv(tmp_path / "out/grades.csv")["a"]["status"]
 
 
-def test_resuming_late_work_and_removed_work(tmp_path, monkeypatch, capsys):
-    real, runs, out = execution.execute, [], tmp_path / "out"
-
-    def interrupted_once(*arguments):
-        runs.append(1)
-        if len(runs) == 2:
-            raise KeyboardInterrupt
-        return real(*arguments)
-
-    monkeypatch.setattr(execution, "execute", interrupted_once)
-    for name in "ab":
-        save(tmp_path / f"in/{name}.ipynb", solved("war"))
-    assert [simgames("grade", "war", tmp_path / "in", "--out", out, "--jobs", 1) for _ in range(3)] == [130, 0, 0]
-    assert len(runs) == 3
-
-    simgames("grade", "war", save(tmp_path / "late.ipynb", untouched("war")), "--out", out)
-    (tmp_path / "in/b.ipynb").unlink()
-    simgames("grade", "war", tmp_path / "in", "--out", out)
-    assert {name: row["score"] for name, row in read_csv(out / "grades.csv").items()} == {
-        "a": "40",
-        "b": "",
-        "late": "0",
-    }
-    assert len(runs) == 4
-    assert simgames("grade", "blackjack", tmp_path / "in", "--out", out) == 1
-    assert "holds the grades of war" in capsys.readouterr().err
-
-
 def test_nbgraders_own_autograde_uses_our_step(tmp_path):
     save(tmp_path / "in/blank.ipynb", untouched("war"))
     save(tmp_path / "in/solved.ipynb", solved("war"))
@@ -126,21 +95,62 @@ def test_an_instructors_own_exercise(tmp_path):
     assert "# my work" in (tmp_path / "exercises/war.ipynb").read_text("utf-8")
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Gradescope runs on Linux")
-def test_gradescope_zip_in_its_folder_layout(tmp_path):
-    assert simgames("gradescope", "war", "--out", tmp_path / "a.zip") == 0
-    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
-        archive.extractall(tmp_path / "source")
-    subprocess.run(["bash", "-n", tmp_path / "source/setup.sh"], check=True)
-    shutil.copy(tmp_path / "source/run_autograder", tmp_path)
+def changed_war(tmp_path, change):
+    source = read_notebook(COURSE / "instructor/source/war/war.ipynb")
+    change(source.cells, place(source, "deal_out"))
+    return save(tmp_path / "source/war/war.ipynb", source).parents[1]
 
-    def results(content):
-        save(tmp_path / "submission/my war.ipynb", content)
-        path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-        subprocess.run(["bash", tmp_path / "run_autograder"], check=True, env={**os.environ, "PATH": path})
-        return json.loads((tmp_path / "results/results.json").read_bytes())
 
-    found = results(solved("war", deal_out="def deal_out(deck): return deck"))
-    assert found["score"] == 36 == sum(test["score"] for test in found["tests"])
-    assert found["tests"][0]["max_score"] == 4 and "Expected" in found["tests"][0]["output"]
-    assert "corrupt" in results("{")["output"]
+@pytest.mark.parametrize("old, new", [("q.hidden(", "q.hiden("), ("    ### END", "    q.hidden('1', 2)\n    ### END")])
+def test_a_fault_in_the_instructors_check_is_reported_as_that(tmp_path, old, new):
+    source = changed_war(tmp_path, lambda cells, at: cells[at].update(source=cells[at].source.replace(old, new)))
+    options = "--out", tmp_path / "out", "--source", source, "--roster", save(tmp_path / "r.csv", "Name\nada\n")
+    simgames("grade", "war", save(tmp_path / "ada.ipynb", solved("war")), *options)
+    status = read_csv(tmp_path / "out/grades.csv")["ada"]["status"]
+    assert status.startswith("check: the instructor's own solution fails the check of deal_out")
+    assert read_csv(tmp_path / "out/import.csv") == {}
+
+
+def test_comments_on_cells_with_nbgraders_own_ids_and_marks_above_the_points(tmp_path):
+    def rename(cells, at):
+        cells[at - 1].metadata.nbgrader.grade_id = "cell-0a1b"
+        cells[at].metadata.nbgrader.grade_id = "cell-2c3d"
+
+    out = tmp_path / "CS%20101 ?"
+    command = "grade", "war", save(tmp_path / "Ada King.ipynb", solved("war")), "--out", out
+    simgames(*command, "--source", changed_war(tmp_path, rename))
+    with Gradebook(URL.create("sqlite", database=str(out / "nbgrader/gradebook.db")).render_as_string()) as book:
+        [student] = book.students
+        assert (student.first_name, student.last_name) == ("Ada", "King")
+        book.find_comment("cell-0a1b", "war", "war", student.id).manual_comment = "**Neat** <script>"
+        book.find_grade("cell-2c3d", "war", "war", student.id).manual_score = 17
+        book.db.commit()
+    simgames(*command)
+    assert "<strong>Neat</strong> &lt;script&gt;" in next(out.glob("feedback/*")).read_text("utf-8")
+    assert read_csv(out / "comments.csv")["Ada King"]["comment"] == "**Neat** <script>"
+    assert "cell-2c3d has more marks by hand than it has points" in read_csv(out / "grades.csv")["Ada King"]["status"]
+
+
+def test_a_marker_sees_all_of_the_written_work(tmp_path):
+    name = "qwixx_2_plan"
+    dot = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=="
+    pictures = f"![a](attachment:my%20roll.png) ![b](attachment:gone.png) ![c](data:image/gif;base64,{dot * 20_000})"
+    notebook = solved(name, learn_from_a_loss=pictures, read_the_experiment="YOUR ANSWER HERE")
+    notebook.cells[place(notebook, "learn_from_a_loss")].attachments = {"my roll.png": {"image/png": dot}}
+    notebook.cells[place(notebook, "read_the_experiment") - 1].source += "\n\nA limit of 2 did best."
+    simgames("grade", name, save(tmp_path / "a.ipynb", notebook), "--out", tmp_path / "out")
+    assert "by hand: read_the_experiment" in read_csv(tmp_path / "out/grades.csv")["a"]["status"]
+    graded = read_notebook(tmp_path / f"out/nbgrader/autograded/a/{name}/{name}.ipynb")
+    assert graded.cells[place(graded, "read_the_experiment")].source == "A limit of 2 did best."
+    page, _ = HTMLExporter().from_notebook_node(graded)  # as Formgrader does
+    assert f"image/png;base64,{dot}" in page and "image/gif;base64" in page
+    experiment = next(cell for cell in graded.cells if "for limit in range(6)" in cell.source)
+    assert "%" in experiment.outputs[0].text
+
+
+def test_a_blank_answer_is_flagged_if_there_is_text_elsewhere(tmp_path):
+    notebook = untouched("qwixx_2_plan")
+    notebook.cells.append(nbformat.v4.new_markdown_cell("Here are all of my answers, in one place. " * 3))
+    simgames("grade", "qwixx_2_plan", save(tmp_path / "a.ipynb", notebook), "--out", tmp_path / "out")
+    row = read_csv(tmp_path / "out/grades.csv")["a"]
+    assert "is blank, but cell" in row["status"] and "needs marking by hand" in row["status"] and row["outline"] == ""

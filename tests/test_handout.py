@@ -9,8 +9,8 @@ import zipfile
 import pytest
 from samples import COURSE, EXERCISES, ROOT, read_csv, save, simgames, solved
 
-from helpers.classroom.handout import LINK
-from helpers.classroom.route import in_order, read_route
+from helpers.classroom.publishing.handout import LINK
+from helpers.classroom.publishing.route import in_order, read_route
 
 
 def dead_links(folder):

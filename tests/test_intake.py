@@ -3,20 +3,31 @@
 import json
 import zipfile
 
+import nbformat
 import pytest
-from samples import save, solved
+from samples import exercise, save, solved
 
-from helpers.classroom import intake
-from helpers.classroom.files import Problem, csv_text
+from helpers.classroom.files import Problem
+from helpers.classroom.intake import archives, hand_ins
+from helpers.classroom.tables import csv_text, decode_name
 
 TEXT = json.dumps(solved("war", deal_out="# déjà\ndef deal_out(deck): ..."), indent=1, ensure_ascii=False)
 
 
+def collect(path):
+    return list(hand_ins.collect(path, exercise("war")))
+
+
 def zipped(tmp_path, *names):
+    """Each file holds the same notebook, but for one comment."""
     with zipfile.ZipFile(tmp_path / "in.zip", "w") as archive:
-        for name in names:
-            archive.writestr(name, TEXT)
-    return intake.collect(tmp_path / "in.zip", "war")
+        for number, name in enumerate(names):
+            archive.writestr(name, TEXT.replace("déjà", str(number)))
+    return collect(tmp_path / "in.zip")
+
+
+def names(found):
+    return [hand_in.sender.name for hand_in in found]
 
 
 @pytest.mark.parametrize(
@@ -31,23 +42,45 @@ def zipped(tmp_path, *names):
         ("Full Name_123_assignsubmission_file_war.ipynb", ("Full Name", "123", False)),
         ("ada\\war (1).ipynb", ("ada", "", False)),
         ("../../escape.ipynb", ("escape", "", False)),
+        ("ada/war_10_14_final.ipynb", ("ada", "", False)),
+        ("ada_2026_10_05_war.ipynb", ("ada_2026_10_05_war", "", False)),
+        ("2fast_503_9003_war.ipynb", ("2fast", "503", False)),
+        ("team_3_505_9005_war.ipynb", ("team_3", "505", False)),
+        ("quillana_501_9001_2026_war.ipynb", ("quillana", "501", False)),
+        ("LATE_anon_Zx41b_9002_war.ipynb", ("anon_Zx41b", "", True)),
+        ("Default group_assignsubmission_file/war.ipynb", ("Default group", "", False)),
+        ("War_a_quill_attempt_2026-10-05-14-03-22_war.ipynb", ("a_quill", "", False)),
+        ("40501-7788 - Ana Quill - Oct 5, 2026 203 PM/war.ipynb", ("Ana Quill", "40501", False)),
+        ("War/Abgaben/Team 12/Quill_Ana_aquill_4711/war.ipynb", ("Ana Quill", "4711", False)),
+        ("submitted/aquill/war/war.ipynb", ("aquill", "", False)),
     ],
 )
 def test_names(tmp_path, name, expected):
     [found] = zipped(tmp_path, name, "__MACOSX/._x.ipynb", ".ipynb_checkpoints/a-checkpoint.ipynb", ".DS_Store")
-    assert (found.name, found.platform_id, found.late) == expected and found.notebook
+    assert (found.sender.name, found.sender.number, found.sender.late) == expected and found.notebook()
     assert [path.name for path in tmp_path.iterdir()] == ["in.zip"]
 
 
+@pytest.mark.parametrize("name", ["Zoë Østby_12/war.ipynb", "østbyzoë_502_9002_war-2.ipynb", "é.ipynb", "林.ipynb"])
+def test_a_zips_names_may_be_unmarked_utf_8(name):
+    assert decode_name(name.encode()) == name
+
+
+def test_a_zips_names_may_be_in_the_encoding_of_dos():
+    assert decode_name("Zoë Müller.ipynb".encode("cp437")) == "Zoë Müller.ipynb"
+
+
 def test_wrapper_folders_and_student_folders(tmp_path):
-    assert [s.name for s in zipped(tmp_path, "all/ada.ipynb", "all/warren.ipynb", "all/notes.txt")] == ["ada", "warren"]
-    assert [s.name for s in zipped(tmp_path, "all/ada/x.ipynb", "all/bo/y/x.ipynb")] == ["ada", "bo"]
-    assert [s.name for s in zipped(tmp_path, "all/ada.ipynb")] == ["ada"]
+    assert names(zipped(tmp_path, "all/ada.ipynb", "all/warren.ipynb", "all/notes.txt")) == ["ada", "warren"]
+    assert names(zipped(tmp_path, "all/ada/x.ipynb", "all/bo/y/x.ipynb")) == ["ada", "bo"]
+    assert names(zipped(tmp_path, "all/ada.ipynb")) == ["ada"]
+    assert names(zipped(tmp_path, "Intro_Python_Fall_12/ada.ipynb", "Intro_Python_Fall_12/bo.ipynb")) == ["ada", "bo"]
 
 
 def test_namesakes_stay_apart(tmp_path):
     found = zipped(tmp_path, "li_1_7_war.ipynb", "li_2_8_war.ipynb", "李.ipynb", "王.ipynb")
-    assert sorted(intake.labels(found).values()) == ["li (1)", "li (2)", "李", "王"]
+    labels = hand_ins.labels({hand_in.sender.id: hand_in.sender for hand_in in found})
+    assert sorted(labels.values()) == ["li (1)", "li (2)", "李", "王"]
 
 
 def test_two_files_or_none(tmp_path):
@@ -55,13 +88,34 @@ def test_two_files_or_none(tmp_path):
     assert [s.problem.split(":")[0] for s in found] == ["2 files from one student", "no notebook among", ""]
 
 
+def test_the_exercise_is_picked_out_of_a_whole_course(tmp_path):
+    for name in "exercises/war.ipynb", "war copy.ipynb", "instructor/source/war/war.ipynb":
+        save(tmp_path / "ada" / name, TEXT.replace("déjà", "solution") if "instructor" in name else TEXT)
+    save(tmp_path / "ada/01_war.ipynb", solved("war"))
+    save(tmp_path / "ada/my blackjack.ipynb", solved("blackjack"))
+    [found] = collect(tmp_path)
+    assert (found.sender.name, found.data) == ("ada", TEXT.encode())
+
+
+def test_attempts_come_in_the_order_of_their_times(tmp_path):
+    times = ["Oct 5, 2026 110 PM", "Oct 5, 2026 1159 AM", "Sep 30, 2026 900 PM"]
+    found = zipped(tmp_path, *(f"7-8 - Ana Quill - {time}/war.ipynb" for time in times))
+    assert [hand_in.sender.attempt[5:16] for hand_in in found] == ["09-30T21:00", "10-05T11:59", "10-05T13:10"]
+    [unknown] = zipped(tmp_path, *(f"7-8 - Ana Quill - {day} oct. 2026 14h03/war.ipynb" for day in (4, 5)))
+    assert unknown.problem.startswith("2 files")
+
+
+def test_a_notebook_of_format_3(tmp_path):
+    save(tmp_path / "a.ipynb", json.dumps(nbformat.convert(solved("war"), 3)))
+    code = [cell.source for cell in collect(tmp_path)[0].notebook().cells if cell.cell_type == "code"]
+    assert code == [cell.source for cell in solved("war").cells if cell.cell_type == "code"]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252"])
 def test_encodings_and_line_ends(tmp_path, encoding):
     save(tmp_path / "a.ipynb", TEXT)
     save(tmp_path / "b.ipynb", TEXT.replace("\n", "\r\n").replace("\\n", "\\r\\n").encode(encoding, "replace"))
-    clean, other = (
-        [c.source for c in s.notebook.cells if c.cell_type == "code"] for s in intake.collect(tmp_path, "war")
-    )
+    clean, other = ([c.source for c in s.notebook().cells if c.cell_type == "code"] for s in collect(tmp_path))
     assert clean == other
 
 
@@ -74,17 +128,19 @@ def test_encodings_and_line_ends(tmp_path, encoding):
         ('{"cells": [3]}', "damaged"),
         ("[" * 100_000, "not valid JSON"),
         (json.dumps({"cells": [{"cell_type": "code"}] * 2001}), "too large"),
+        ('{"cells": [' + "[]," * 2_000_000 + "[]]}", "over 3,000,000 values"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_unreadable_files_name_their_cause(tmp_path, content, words):
-    assert words in intake.collect(save(tmp_path / "a.ipynb", content), "war")[0].problem
+    with pytest.raises(Problem, match=words):
+        collect(save(tmp_path / "a.ipynb", content))[0].notebook()
 
 
 def test_a_zip_bomb_is_refused_unread(tmp_path):
     with zipfile.ZipFile(tmp_path / "in.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("a.ipynb", bytes(intake.MOST_BYTES + 1))
-    assert "the limit is 50 MB" in intake.collect(tmp_path / "in.zip", "war")[0].problem
+        archive.writestr("a.ipynb", bytes(archives.MOST_BYTES + 1))
+    assert "the limit is 50 MB" in collect(tmp_path / "in.zip")[0].problem
 
 
 def test_nothing_to_grade(tmp_path):
@@ -94,7 +150,7 @@ def test_nothing_to_grade(tmp_path):
         (save(tmp_path / "a.zip", "?"), "readable zip"),
     ):
         with pytest.raises(Problem, match=words):
-            intake.collect(path, "war")
+            collect(path)
 
 
 def test_formulas_stay_text():

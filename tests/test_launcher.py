@@ -9,7 +9,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from helpers.classroom.tournament import launcher, referee
+from helpers.classroom import launcher
+from helpers.classroom.tournament import referee
 from helpers.classroom.tournament.referee import Entry, Forfeit, Seat
 
 PASSES = "\ndef strategy(turn): return turn.moves[-1]"
@@ -88,8 +89,8 @@ os.waitpid(child, 0)"""
 @forks
 def test_losing_the_template_costs_no_entry_its_place():
     with Seat(Entry("earlier", PASSES)) as earlier:
-        launcher.Template.current.process.kill()
-        launcher.Template.current.process.wait()
+        launcher.templates[referee.SEAT].process.kill()
+        launcher.templates[referee.SEAT].process.wait()
         for forked in False, True:
             with Seat(Entry("later", PASSES)) as later:
                 assert referee.duel(earlier, later, 2, 0)["pairs"] == [0, 0, 1, 0, 0]
@@ -98,7 +99,8 @@ def test_losing_the_template_costs_no_entry_its_place():
 
 def test_nothing_outlives_a_killed_referee(fork, tmp_path):
     script = f"""import os, psutil, tempfile, threading
-from helpers.classroom.tournament import launcher, referee
+from helpers.classroom import launcher
+from helpers.classroom.tournament import referee
 launcher.FORK, tempfile.tempdir = {fork}, "."
 seat = referee.Seat(referee.Entry("endless", "open('busy', 'w').close()\\nwhile True: pass"))
 threading.Thread(target=seat.begin, args=(2, 0)).start()
@@ -114,4 +116,4 @@ def test_a_status_quotes_the_entrys_own_line(fork):
     code = "def helper(turn):\r\n    return turn.moves[99]\r\ndef strategy(turn):\r\n    return helper(turn)"
     with Seat(Entry("clumsy", code)) as seat, pytest.raises(Forfeit) as caught:
         referee.duel(seat, seat, 2, 0)
-    assert caught.value.args[1] == "raised IndexError: tuple index out of range in helper: return turn.moves[99]"
+    assert caught.value.cause.words == "raised IndexError: tuple index out of range in helper: return turn.moves[99]"

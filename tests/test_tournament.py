@@ -4,8 +4,8 @@ import pytest
 from samples import ROOT, add, exercise, read_csv, save, simgames, solved, untouched
 
 from helpers import qwixx
-from helpers.classroom.tournament import referee, seat, standings
-from helpers.classroom.tournament.referee import Entry, Forfeit, HouseSeat, Seat
+from helpers.classroom.tournament import aliases, referee, seat, standings
+from helpers.classroom.tournament.referee import Cause, Entry, Forfeit, HouseSeat, Seat
 from helpers.qwixx import house
 from helpers.qwixx.game import derive_seed
 
@@ -16,11 +16,11 @@ GOOD = {
     "chatty.py": PRICED.format("print('x' * 999) or 2"),
     "a&b dice.py": "import random\ndef strategy(turn): return random.choice(turn.moves)",
     "patcher.py": "from helpers import qwixx\nqwixx.Game.scores = [999, 0]\ndef strategy(turn): return turn.moves[-1]",
-    "notebook.ipynb": add(solved(STAGE), "strategy_answer", "while True: qwixx.compare(strategy, strategy)"),
+    "notebook.ipynb": add(solved(STAGE), "strategy", "while True: qwixx.compare(strategy, strategy)"),
 }
 BAD = {
     "raises.py": ("def strategy(turn): return 1 / 0", "ZeroDivisionError"),
-    "exits.py": ("import os\ndef strategy(turn): os._exit(0)", "exited"),
+    "exits.py": ("import os\ndef strategy(turn): os._exit(0)", "killed the kernel"),
     "eats.py": ("def strategy(turn): return [b'x' * 10**8 for _ in range(30)]", "MB of memory"),
     "illegal.py": ("def strategy(turn): return None", "illegal move"),
     "broken.py": ("def strategy(turn) <i>", "does not load: raised SyntaxError"),
@@ -53,7 +53,7 @@ def test_standings(folder):
     assert rows["copy"]["note"] == "chooses just as the house's thrifty" and rows["copy"]["games"] == "40"
     page = (folder / "out/standings.html").read_text("utf-8")
     assert all(words in page for words in ("a&amp;b dice", "house: champion", "Head to head", "Game over"))
-    assert not re.search("(src|href)=", page)
+    assert not re.search("(src|href)=|<script", page)
 
 
 def test_failures_and_jobs_change_nothing_for_the_others(folder):
@@ -91,6 +91,18 @@ def test_an_entry_that_hangs_forfeits(monkeypatch, body):
     monkeypatch.setattr(referee, "REPLY_SECONDS", 1)
     with Seat(Entry("slow", f"def strategy(turn):\n {body}")) as slow, pytest.raises(Forfeit, match="out of time"):
         referee.duel(slow, HouseSeat("tidy", house.tidy), 2, 0)
+
+
+def test_an_entry_that_is_slow_in_every_game_forfeits(monkeypatch):
+    """No one batch of turns takes too long, but the games together do."""
+    monkeypatch.setattr(referee, "REPLY_SECONDS", 1)
+    code = """import time
+def strategy(turn):
+    end = time.process_time() + 0.1
+    while time.process_time() < end: pass
+    return turn.moves[-1]"""
+    with Seat(Entry("slow", code)) as slow, pytest.raises(Forfeit, match="out of time"):
+        referee.duel(slow, HouseSeat("passes", lambda turn: turn.moves[-1]), 4, 0)
 
 
 def test_an_entry_that_fails_late_is_dropped_from_every_pairing():
@@ -143,7 +155,7 @@ def test_the_referee_does_not_rely_on_a_seats_own_checks(patch):
     entry = Entry("cheat", code + "def strategy(turn): return qwixx.Move(color=qwixx.Mark('red', 12))")
     with Seat(entry) as cheat, pytest.raises(Forfeit, match="not among turn.moves"):
         referee.duel(cheat, HouseSeat("tidy", house.tidy), 2, 0)
-    assert referee.qualify(entry, 2, 0) == {"failed": {"cheat": referee.FORGED}}
+    assert referee.qualify(entry, 2, 0) == {"failed": {"cheat": referee.FORGED}, "try_again": False}
 
 
 def test_who_cannot_be_told_apart():
@@ -160,15 +172,30 @@ def test_a_run_of_places_goes_on_over_a_tie():
 
 def test_aliases_match_loosely_and_say_what_is_amiss(tmp_path, capsys):
     path = save(tmp_path / "aliases.csv", "Name,Alias\nZoë Ng,Ace\nnobody,X\nbo,Ace")
-    assert standings.make_aliases(["zoe_ng", "Bo", "b.o."], path, 0).items() > {("zoe_ng", "Ace"), ("Bo", "Ace")}
+    assert aliases.read_aliases(path, ["zoe_ng", "Bo", "b.o."]) == {"zoe_ng": "Ace", "Bo": "Ace"}
     out = capsys.readouterr().out
     assert "no one entrant: nobody\n" in out and "several entrants: Ace" in out
 
 
 def test_a_cause_gives_away_nobody_behind_an_alias():
-    statuses = {"ada": "raised KeyError in adas_plan: raise KeyError", "bo": "does not load: bo.py is damaged"}
-    page = standings.page(standings.Results([], [], []), [], statuses, {"ada": "Ace", "bo": "Bee"}, 2, None)
-    assert "<li>Ace: raised KeyError</li><li>Bee: does not load</li>" in page
+    failed = {"ada": Cause("raised an error", "raised AdasError in plan"), "bo": Cause("does not load", "bo.py")}
+    page = standings.page(standings.Results([], [], []), [], failed, {"ada": "Ace", "bo": "Bee"}, 2, None)
+    assert "<li>Ace: raised an error</li><li>Bee: does not load</li>" in page
+
+
+def test_options_and_aliases_are_remembered_and_a_time_out_is_tried_again(tmp_path):
+    busy = save(tmp_path / "busy", "")
+    save(tmp_path / "in/b.py", PRICED.format(1))
+    save(tmp_path / "in/c.py", f"import os\nwhile os.path.exists({str(busy)!r}): pass\n{PRICED.format(2)}")
+    before = tournament(tmp_path / "in", tmp_path / "out", "--aliases", "--timeout", 2)
+    assert before["c"]["status"] == "check: a line above its check failed here: ran out of time"
+    busy.unlink()
+    save(tmp_path / "in/a.py", PRICED.format(3))
+    assert simgames("tournament", tmp_path / "in", "--out", tmp_path / "out") == 0
+    after = read_csv(tmp_path / "out/standings.csv")
+    assert (after["c"]["status"], after["c"]["games"]) == ("ok", "20")
+    assert all(after[name]["alias"] == before[name]["alias"] != name for name in "bc")
+    assert tournament(tmp_path / "in", tmp_path / "out", "--no-aliases")["a"]["alias"] == "a"
 
 
 def test_a_guess_about_a_notebook_is_noted(tmp_path):

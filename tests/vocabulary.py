@@ -13,7 +13,7 @@ from functools import cache
 import nbformat
 import numpy as np
 
-from helpers.classroom.route import COURSE, PACKAGE
+from helpers.classroom.publishing.route import COURSE, PACKAGE
 
 FENCED = re.compile(r"```python\n(.*?)```", re.DOTALL)
 STUB = "raise NotImplementedError()"  # where an exercise's answer goes

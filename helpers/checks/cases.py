@@ -16,7 +16,7 @@ from .diagnosis.code import code_hint
 from .diagnosis.errors import error_hint
 from .diagnosis.source import Code, answer_code
 from .diagnosis.trial import Trial
-from .running import Attempt, Borrowed, TooSlow, attempt, explain, lent, swapped
+from .running import Attempt, Borrowed, TooSlow, attempt, defining_name, explain, lent, swapped
 from .values import Raises, brief, plain, same
 
 SECONDS_PER_CASE = 3
@@ -37,6 +37,11 @@ class Result:
     verdict: str
     details: str = ""  # never anything about a hidden case's input
     facts: dict[str, Any] = field(default_factory=dict)  # for the instructor's tools
+    # What grading needs in order to explain a mark, and to doubt it:
+    reason: str = ""  # how the cases led to the share
+    passes_visible: bool = False  # the student's own check would show a tick
+    errors: list[str] = field(default_factory=list)  # the kind of each error that the answer raised
+    missing: list[str] = field(default_factory=list)  # the names that were needed, and not yet defined or written
 
 
 results: dict[str, Result] = {}
@@ -48,7 +53,7 @@ class Question:
     """Collects the cases of one question, each of which is run as it is stated."""
 
     def __init__(self, name: str, notebook: dict[str, Any], forbid: tuple[str, ...]) -> None:
-        self.name, self.notebook, self.forbid = name, notebook, forbid
+        self.name, self.notebook, self.forbid = name, notebook, tuple(map(defining_name, forbid))
         self.cases: list[Case] = []  # those that carry marks
         self.trials: list[Trial] = []  # what the student may be shown
         self.to_do = False
@@ -57,6 +62,7 @@ class Question:
         self.is_pass = False  # it earns a tick, though perhaps not all the points
         self.gives_hints = True
         self.facts: dict[str, Any] = {}
+        self._errors: list[BaseException] = []
         self._stand_ins: dict[str, Any] = {}
         self._timeouts = 0
         self._every_case_counts = False
@@ -80,6 +86,7 @@ class Question:
         with swapped(self.notebook, self._stand_ins):
             names = {**self.notebook, **vars(builtins), **TOOLS, **given}
             done = attempt(lambda: _settled(_evaluate(code, names)), seconds, self.forbid, seed)
+        self._errors += [done.error] if done.error else []
         self._timeouts += isinstance(done.error, TooSlow)
         self.to_do = isinstance(done.error, NotImplementedError) and not any(case.passed for case in self.cases)
         if isinstance(done.error, Borrowed):
@@ -193,17 +200,26 @@ class Question:
         hint = code_hint(codes) or error_hint(error, codes)
         return explain(error) + (f"\n{wording.labeled('Hint', hint)}" if hint else "")
 
-    def _share(self) -> float:
+    def _share(self) -> tuple[float, str]:
         """The share of cases passed, but no more than that of the hidden ones beyond what a constant would pass.
 
-        So an answer that recites the visible cases earns nothing.
+        So an answer that recites the visible cases earns nothing. The share comes with its reason, in words.
         """
-        overall = sum(case.passed for case in self.cases) / len(self.cases)
+        passed = sum(case.passed for case in self.cases)
+        overall = passed / len(self.cases)
+        counted = f"It passed {passed} of all {len(self.cases)} cases, and so earns {overall:.0%} of the points."
         hidden = [case for case in self.cases if case.hidden]
         if not hidden or self._every_case_counts:
-            return overall
+            return overall, counted
         free = max(Counter(case.expected for case in hidden).values()) % len(hidden)
-        return min(overall, max(0, sum(case.passed for case in hidden) - free) / (len(hidden) - free))
+        beyond, others = max(0, sum(case.passed for case in hidden) - free), len(hidden) - free
+        if overall <= beyond / others:
+            return overall, counted
+        return beyond / others, (
+            f"The hidden cases decide the mark. A function that always gave the same answer could pass {free} of them, "
+            f"so passes count only beyond that. It has {beyond} of {others} such passes, and so earns "
+            f"{beyond / others:.0%} of the points."
+        )
 
     def _complaint(self) -> str:
         if self._escaped:
@@ -218,8 +234,18 @@ class Question:
         return said.value or "The result could not be compared with the expected value."
 
     def result(self, points: float) -> Result:
+        result = self._verdict(points)
+        visible = [case.passed for case in self.cases if not case.hidden]
+        was_judged = not (self.to_do or self.fatal)
+        result.passes_visible = was_judged and (self.is_pass or result.share == 1 if self.awarded else all(visible))
+        result.errors = sorted({type(error).__name__ for error in self._errors})
+        missing = {error.name for error in self._errors if isinstance(error, NameError) and error.name}
+        result.missing = sorted(missing | ({self.name} if self.to_do else set()))
+        return result
+
+    def _verdict(self, points: float) -> Result:
         if self.to_do:
-            reason = wording.why_still_to_do(self.name, self.notebook, self.code(), set(results))
+            reason = wording.why_still_to_do(self.name, self.notebook, self.code(), set(results), is_grading)
             return Result(self.name, points, 0, "still to do", reason)
         if self.fatal:
             return Result(self.name, points, 0, "not yet right", self.fatal)
@@ -227,7 +253,7 @@ class Question:
             return Result(self.name, points, *self.awarded, self.facts)
         if not self.cases:
             return Result(self.name, points, 0, "has no visible checks")
-        share, tallies = self._share(), []
+        (share, reason), tallies = self._share(), []
         for label, hidden in ("checks", False), ("hidden checks", True):
             if group := [case.passed for case in self.cases if case.hidden == hidden]:
                 tallies.append(f"{sum(group)} of {len(group)} {label}")
@@ -238,7 +264,7 @@ class Question:
                 run_later()
         if all_passed and not all(trial.passed for trial in self.trials):
             verdict += ", but not a further example"
-        return Result(self.name, points, share, verdict, self._complaint())
+        return Result(self.name, points, share, verdict, self._complaint(), reason=reason)
 
 
 def _evaluate(code: str, names: dict[str, Any]) -> Any:

@@ -2,10 +2,13 @@
 
 import builtins
 import ctypes
+import inspect
 import io
+import pkgutil
 import random
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -13,6 +16,9 @@ from types import CodeType, FrameType, TracebackType
 from typing import Any, NamedTuple
 
 import numpy as np
+
+BEAT = 0.05  # seconds between two looks at the time
+CLOCK_FACTOR = 10  # how much longer than its limit of processor time something may take by the clock
 
 
 class TooSlow(BaseException):
@@ -25,16 +31,22 @@ class Borrowed(BaseException):
 
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
-    """Raise TooSlow in this thread after `seconds`. A watching thread does it, since Windows has no alarm signal."""
+    """Raise TooSlow in this thread once it has used `seconds` of the processor's time.
+
+    So a busy computer, or one that is put to sleep, costs nothing. Code that only waits is stopped by the clock, much
+    later. A watching thread does all this, since Windows has no alarm signal.
+    """
+    started = time.process_time()
     finished, lock, thread = threading.Event(), threading.Lock(), ctypes.c_ulong(threading.get_ident())
 
     def watch() -> None:
-        wait = seconds
-        while not finished.wait(wait):
-            with lock:
-                if not finished.is_set():
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(TooSlow))
-            wait = 0.05  # again and again, in case a bare `except:` catches it
+        waited = 0.0  # counted in beats, of which there are none while the computer sleeps
+        while not finished.wait(BEAT):
+            waited += BEAT
+            if time.process_time() - started > seconds or waited > CLOCK_FACTOR * seconds:
+                with lock:  # this happens again at every beat, in case a bare `except:` catches it
+                    if not finished.is_set():
+                        ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(TooSlow))
 
     threading.Thread(target=watch, daemon=True).start()
     try:
@@ -53,17 +65,32 @@ def lent(function: Callable) -> Callable:
     return loan
 
 
+def defining_name(public_name: str) -> str:
+    """Where a module, class or function is defined: `helpers.war.draw` is `helpers.war.rules.draw`."""
+    try:
+        found = inspect.unwrap(pkgutil.resolve_name(public_name))
+    except (ImportError, AttributeError, ValueError):
+        raise ValueError(f"forbid names {public_name}, which does not exist. Give its full name.") from None
+    found = found.fget if isinstance(found, property) else found
+    if inspect.ismodule(found):
+        return found.__name__
+    if inspect.isfunction(found) or inspect.ismethod(found) or inspect.isclass(found):
+        return f"{found.__module__}.{found.__qualname__}"
+    raise ValueError(f"forbid cannot watch {public_name}. It takes modules, and what is written with def or class.")
+
+
 @contextmanager
 def forbidding(names: tuple[str, ...]) -> Iterator[None]:
-    """Raise Borrowed if a function is called whose full name starts with one of `names`."""
+    """Raise Borrowed if a function is called that is one of `names`, or is defined inside one of them."""
+    prefixes = tuple(f"{name}." for name in names)
     borrowed: list[str] = []
     harmless: set[CodeType] = set()
 
     def on_call(frame: FrameType, event: str, argument: Any) -> None:
         if frame.f_code in harmless:
             return
-        name = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}"
-        if not name.startswith(names):
+        name = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_qualname}."
+        if not name.startswith(prefixes):
             harmless.add(frame.f_code)
         elif not any(caller.f_code.co_qualname == "lent.<locals>.loan" for caller, _ in traceback.walk_stack(frame)):
             borrowed.append(frame.f_code.co_name)

@@ -1,7 +1,7 @@
 """The last stage of the Qwixx project: how a strategy stands against the ladder, and the grade that it earns."""
 
 import hashlib
-import inspect
+import time
 from collections.abc import Iterable
 from functools import cache, partial
 
@@ -13,6 +13,7 @@ from ..qwixx.game import derive_seed, name_of
 from ..qwixx.turn import Player
 from .questions import Question, results
 from .running import TooSlow, attempt, explain, forbidding
+from .state import kept_state, state_warning
 
 PASS_RATE, PASS_SHARE = 0.75, 0.7  # against the default strategy
 RANDOM_RATE = 0.1  # random moves win about 3% against the default; this leaves room for luck
@@ -22,6 +23,9 @@ BATCH, BATCH_SECONDS = 200, 20  # so a strategy may take a tenth of a second a g
 PRINTS_HIDDEN = "What your strategy prints is hidden here. To see it, call it yourself on a single turn."
 HOUSE = ("helpers.qwixx.house", "helpers.qwixx.network")
 REPORT_GAMES = {"default": 400, "thrifty": 1400}  # the grade rests on these two, and 200 will do for the others
+deadline: float | None = (
+    None  # by time.time(). Gradescope stops a long run, so there a slow strategy plays fewer games.
+)
 
 
 def grade_share(against_default: float, against_thrifty: float) -> float:
@@ -76,15 +80,19 @@ def policed(strategy: Strategy) -> Strategy:
 def grade_strategy(q: Question, seed: int, games: int = GRADING_GAMES) -> None:
     """Award the question's marks from games on the dice of `seed`."""
     outcomes, printed = [], False
-    state = q.run(f"state({q.name})", {"state": _kept_state}, BATCH_SECONDS).value
-    for rival in house.default, house.thrifty:
-        scores = []
+    state = q.run(f"state({q.name})", {"state": kept_state}, BATCH_SECONDS).value
+    for rival, rivals_left in (house.default, 2), (house.thrifty, 1):
+        scores: list[np.ndarray] = []
+        stop_at = deadline and time.time() + (deadline - time.time()) / rivals_left
         for start in range(0, games, BATCH):
+            if scores and stop_at and time.time() > stop_at:
+                q.facts["cut_short"] = True
+                break
             dice = derive_seed(seed, start)
             play = partial(qwixx.compare, opponent=rival, games=min(BATCH, games - start), seed=dice, progress=False)
             done = q.run(f"play(policed({q.name}))", {"play": play, "policed": policed}, BATCH_SECONDS, dice)
             if done.error:
-                slow = f"{BATCH} games took more than {BATCH_SECONDS} seconds. Is there an endless loop?"
+                slow = f"{BATCH} games took more than {BATCH_SECONDS} seconds. It is too slow, or has an endless loop."
                 q.fatal = q.fatal or (slow if isinstance(done.error, TooSlow) else q.explain(done.error))
                 return
             scores.append(done.value.scores)
@@ -98,7 +106,7 @@ def grade_strategy(q: Question, seed: int, games: int = GRADING_GAMES) -> None:
     else:  # the report plays more games, and two estimates of one grade would only confuse
         verdict = f"the report estimates the grade; on these few games, {standing}"
         q.facts["too_few_games"] = True
-    warning = q.run(f"warn({q.name})", {"warn": partial(_state_warning, before=state or {})}, BATCH_SECONDS).value
+    warning = q.run(f"warn({q.name})", {"warn": partial(state_warning, before=state or {})}, BATCH_SECONDS).value
     details = [*map(repr, outcomes), warning, PRINTS_HIDDEN * printed]
     if games < GRADING_GAMES and not q.is_pass and done.value.lost:
         details.append(_habits(done.value.lost, len(done.value.lost)))
@@ -106,45 +114,6 @@ def grade_strategy(q: Question, seed: int, games: int = GRADING_GAMES) -> None:
         details.append("That is about as bad as random moves. Are your signs, and your max or min, as you meant them?")
     q.award(share, verdict, "\n".join(filter(None, details)))
     q.facts["fingerprint"] = q.run(f"choices({q.name})", {"choices": fingerprint_of}, BATCH_SECONDS).value
-
-
-def _kept_state(strategy: Strategy) -> dict[str, str]:
-    """A snapshot of the plain data that a strategy could be using as its memory: globals, closures and defaults."""
-    places: dict[str, object] = {}
-    todo, seen = [strategy], set()
-    while todo:
-        function = todo.pop()
-        if id(function) in seen or not inspect.isfunction(function) or function.__globals__ is not strategy.__globals__:
-            continue
-        seen.add(id(function))
-        codes = [function.__code__]
-        for code in codes:
-            codes += filter(inspect.iscode, code.co_consts)
-        found = {
-            name: function.__globals__[name] for code in codes for name in code.co_names if name in function.__globals__
-        }
-        found |= inspect.getclosurevars(function).nonlocals
-        todo += found.values()
-        places |= found | {
-            f"{function.__name__}'s defaults": function.__defaults__,
-            f"{function.__name__}'s attributes": vars(function),
-        }
-    return {
-        name: repr(value)
-        for name, value in places.items()
-        if isinstance(value, int | float | str | list | dict | set | tuple | np.ndarray)
-    }
-
-
-def _state_warning(strategy: Strategy, before: dict[str, str]) -> str:
-    changed = [name for name, value in _kept_state(strategy).items() if before.get(name) != value]
-    if not changed:
-        return ""
-    return (
-        f"Warning: your strategy changes {', '.join(changed)} as it plays.\n"
-        "The tournament plays many games at once, so they would share it.\n"
-        "Keep what you want to remember about a game in turn.memory."
-    )
 
 
 def _edit_warning(strategy: Strategy) -> str:
@@ -198,7 +167,7 @@ def strategy_report(strategy: Strategy, seed: int = 0, opponents: Iterable[Strat
     """Play the ladder and any further `opponents`, print the grade and the weak spots, and replay a lost game."""
     from ..display import qwixx_replay  # slow to import, and grading does without it
 
-    state, found = _kept_state(strategy), dict[Strategy, qwixx.Comparison]()
+    state, found = kept_state(strategy), dict[Strategy, qwixx.Comparison]()
     for name, rival in [*house.LADDER.items(), *((name_of(rival), rival) for rival in opponents)]:
         games = REPORT_GAMES.get(name, 200)
         play = partial(qwixx.compare, policed(strategy), rival, seed=seed, progress=False)
@@ -223,7 +192,7 @@ def strategy_report(strategy: Strategy, seed: int = 0, opponents: Iterable[Strat
         estimate = results["strategy"]
         estimate.share, estimate.verdict = round(likely, 2), f"the report's estimate{spread}"
         estimate.facts.pop("too_few_games", None)
-    if warning := _state_warning(strategy, state) or edited:
+    if warning := state_warning(strategy, state) or edited:
         print(f"{warning}\n")
     if done.printed:
         print(f"{PRINTS_HIDDEN}\n")

@@ -5,16 +5,15 @@ This stops mistakes and casual tampering. It is no sandbox.
 """
 
 import builtins
-import json
 import math
 import sys
+from collections.abc import Callable
 from dataclasses import asdict
-from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 from .. import checks
-from . import cases, cells
+from . import cases, cells, strategy
 from .running import make_repeatable
 
 _BUILTINS = ("abs", "all", "any", "eval", "exec", "isinstance", "len", "max", "min", "sum", "type")
@@ -26,10 +25,10 @@ def _leave(*arguments: object) -> None:
     raise RuntimeError("exit() does nothing while a notebook is graded")
 
 
-def begin(notebook: dict[str, Any], progress_file: str) -> None:
-    """Call before any of the student's code runs. The file is touched as each case of a test starts."""
-    cells.watcher.is_on = False  # here each cell runs once, so every definition is one that is on the page
-    cases.on_progress = Path(progress_file).touch
+def begin(notebook: dict[str, Any], on_progress: Callable[[], None], deadline: float | None) -> None:
+    """Call before any of the student's code runs. `on_progress` is called as each case of a test starts."""
+    cells.watcher.start()
+    cases.on_progress, strategy.deadline = on_progress, deadline
     cases.is_grading = True
     notebook["exit"] = notebook["quit"] = _leave
     make_repeatable()
@@ -45,7 +44,7 @@ def begin(notebook: dict[str, Any], progress_file: str) -> None:
                 owners.append(value)
 
 
-def _restore() -> bool:
+def restore() -> bool:
     """Undo any change to the package. Returns whether there was one."""
     changed = [
         (owner, name, value)
@@ -57,16 +56,19 @@ def _restore() -> bool:
     return bool(changed)
 
 
-def run_test(notebook: dict[str, Any], source: str, report_file: str) -> None:
-    """Run a test cell's source among the notebook's names, and write down how it went."""
-    tampered = _restore() or notebook.get("checks", checks) is not checks
-    notebook["checks"], error = checks, ""
+def run_test(notebook: dict[str, Any], source: str) -> dict[str, Any]:
+    """Run a test cell's source among the notebook's names, and report how it went."""
+    tampered = restore() or notebook.get("checks", checks) is not checks
+    notebook["checks"], error, message, missing = checks, "", "", []
     cases.results.clear()
     try:
         exec(compile(source, "<test>", "exec"), notebook)
     except BaseException as raised:
-        error = type(raised).__name__  # its message could give a hidden test away
-    if _restore():
+        error = type(raised).__name__
+        message = str(raised)[:200]  # for the instructor alone, since it could give a hidden test away
+        missing = [raised.name] if isinstance(raised, NameError) and raised.name else []
+    if restore():
         tampered, error = True, "a change to the checks"
     results = [asdict(result) for result in cases.results.values()]
-    Path(report_file).write_text(json.dumps({"error": error, "results": results, "tampered": tampered}))
+    missing += [name for result in cases.results.values() for name in result.missing]
+    return {"error": error, "message": message, "results": results, "tampered": tampered, "missing": missing}

@@ -1,14 +1,10 @@
-"""Reading files as people save them, and writing files without losing anybody's edits."""
+"""Writing files without losing anybody's edits, and what the tools keep between runs."""
 
-import codecs
-import csv
 import hashlib
-import io
 import json
 import os
-import re
-import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -18,7 +14,6 @@ import jinja2
 
 PACKAGE = Path(__file__).parents[1]
 TEMPLATES = Path(__file__).with_name("templates")
-FORMAT = 1  # of every JSON file that the tools keep between runs
 
 
 class Problem(Exception):
@@ -40,39 +35,24 @@ def package_digest() -> str:
     return digest(*(path.read_bytes() for path in package_files()))
 
 
-def decode(data: bytes) -> str:
-    """Text from UTF-8, from UTF-16 or UTF-32 with a byte order mark, or from Windows' or a Mac's old encoding."""
-    for mark, encoding in (codecs.BOM_UTF32_LE, "utf-32"), (b"\xff\xfe", "utf-16"), (b"\xfe\xff", "utf-16"):
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    if b"\0" in data[:2]:
-        return data.decode("utf-16-be" if data[0] == 0 else "utf-16-le", "replace")
-    try:
-        return data.decode("utf-8").lstrip("\ufeff")
-    except UnicodeDecodeError:
-        readings = [data.decode(encoding, "replace") for encoding in ("cp1252", "mac_roman")]
-        return max(readings, key=lambda text: len(re.findall("[à-öø-ÿ]", text)))  # most accents are lowercase
-
-
-def name_key(text: str) -> str:
-    """Names match whatever their case, accents, spaces and punctuation."""
-    return "".join(c for c in unicodedata.normalize("NFKD", text.casefold()) if c.isalnum())
-
-
 def write(path: Path, content: str | bytes) -> None:
     """All or nothing, so that an interrupted run leaves no half-written file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.part")
-    draft.write_bytes(content.encode("utf-8", "replace") if isinstance(content, str) else content)
-    os.replace(draft, path)
-
-
-def load_state(path: Path) -> dict[str, Any]:
-    if not path.exists():
-        return {"format": FORMAT}
     try:
-        state = json.loads(decode(path.read_bytes()))
-        newer = state["format"] > FORMAT
+        draft.write_bytes(content.encode("utf-8", "replace") if isinstance(content, str) else content)
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def load_state(path: Path, newest_format: int = 1) -> dict[str, Any]:
+    """One of the JSON files that the tools keep between runs."""
+    if not path.exists():
+        return {"format": newest_format}
+    try:
+        state = json.loads(path.read_bytes())
+        newer = state["format"] > newest_format
     except (ValueError, KeyError, TypeError):
         raise Problem(f"{path} is damaged. Restore it from a backup, or move it away and run again.") from None
     if newer:
@@ -81,7 +61,7 @@ def load_state(path: Path) -> dict[str, Any]:
 
 
 def save_state(path: Path, state: dict[str, Any]) -> None:
-    write(path, json.dumps({**state, "format": FORMAT}, indent=1))
+    write(path, json.dumps({"format": 1, **state}, indent=1))
 
 
 def is_edited(path: Path, written: str | None, content: bytes) -> bool:
@@ -100,25 +80,39 @@ def write_keeping_edits(path: Path, content: str, state: dict[str, Any]) -> None
     written[path.name] = digest(data)
 
 
-def _as_text(value: object) -> str:
-    """A spreadsheet would run a cell that starts like a formula. An apostrophe keeps it text."""
+@contextmanager
+def only_run_in(folder: Path) -> Iterator[None]:
+    """Two runs into one folder would lose each other's results. The system frees the lock if a run is killed."""
+    from filelock import FileLock, Timeout  # `copy` needs no extra
+
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / ".lock").acquire(timeout=0)
+    except Timeout:
+        raise Problem(f"Another run is writing to {folder}. Wait until it ends, and then run this again.") from None
+    with lock:
+        yield
+
+
+def remembered(state: dict[str, Any], **given: Any) -> dict[str, Any]:
+    """The options of this folder: those given now, and for the rest, those of earlier runs."""
+    options = state.setdefault("options", {})
+    for name, value in given.items():
+        if value is not None:
+            options[name] = str(value.resolve()) if isinstance(value, Path) else value
+    return options
+
+
+def number_text(value: object) -> str:
     if value is None:
         return ""
-    text = f"{round(value, 4):.10g}" if isinstance(value, float) else str(value)
-    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) and not re.fullmatch(r"[-+]?[\d.,]*", text)
-    return f"'{text}" if is_formula else text
-
-
-def csv_text(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
-    buffer = io.StringIO()
-    csv.writer(buffer, delimiter=delimiter).writerows([_as_text(value) for value in row] for row in rows)
-    return buffer.getvalue()
+    return f"{round(value, 4):.10g}" if isinstance(value, float) else str(value)
 
 
 @cache
 def _pages() -> jinja2.Environment:
     pages = jinja2.Environment(loader=jinja2.FileSystemLoader(TEMPLATES), autoescape=True, trim_blocks=True)
-    pages.filters["number"] = _as_text
+    pages.filters["number"] = number_text
     return pages
 
 

@@ -5,11 +5,10 @@ import io
 from itertools import pairwise
 
 import numpy as np
-from samples import exercise
+from samples import place, solved
 
 from helpers import checks, qwixx
 from helpers.checks import strategy as grading
-from helpers.classroom.slicing import needed_code
 from helpers.qwixx import house
 
 from . import median_seconds, timed
@@ -56,8 +55,9 @@ if __name__ == "__main__":
     games = [(qwixx.play_game([table[i] for i in order], seed=seed), order) for seed, order in enumerate(orders)]
     print({s.__name__: f"{np.mean([g.share(o.index(i)) for g, o in games]):.1%}" for i, s in enumerate(table)})
 
-    solution = {}
-    exec(needed_code(exercise("qwixx_3_strategy").source, "strategy"), solution)
+    notebook = solved("qwixx_3_strategy")
+    solution = {"qwixx": qwixx}
+    exec(notebook.cells[place(notebook, "strategy_answer")].source, solution)
     print(compare(solution["strategy"], house.thrifty, 10_000))
     with contextlib.redirect_stdout(io.StringIO()):
         seconds, _ = timed(lambda: checks.strategy_report(solution["strategy"]))

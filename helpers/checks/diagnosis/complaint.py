@@ -111,7 +111,9 @@ def complaint(name: str, trials: list[Trial], notebook: dict[str, Any], codes: l
     return "\n".join([first, *(labeled(label, text) for label, text in rows if text)])
 
 
-def why_still_to_do(name: str, notebook: dict[str, Any], codes: list[Code], other_questions: set[str]) -> str:
+def why_still_to_do(
+    name: str, notebook: dict[str, Any], codes: list[Code], other_questions: set[str], is_grading: bool
+) -> str:
     """An answer may seem unwritten because of a line that was left in, or because it has the wrong name."""
     if codes and (hint := in_code.unfinished_line(codes[0])):
         return hint
@@ -123,6 +125,8 @@ def why_still_to_do(name: str, notebook: dict[str, Any], codes: list[Code], othe
     by_letters = {other.lower().replace("_", ""): other for other in own}
     if close := difflib.get_close_matches(name.lower().replace("_", ""), by_letters, n=1, cutoff=0.82):
         return f"There is a function called {by_letters[close[0]]}. If that is your answer, rename it to {name}."
+    if is_grading and name not in notebook:
+        return f"Nothing in the notebook is called {name}. Is its name spelled as in the question?"
     return "" if name in notebook else f"Nothing is called {name} yet. Run your answer's cell first."
 
 

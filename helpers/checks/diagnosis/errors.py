@@ -181,8 +181,9 @@ MEANINGS = [
     (r"ZeroDivisionError", "For this input, the number that you divide by is 0."),
     (
         r"RecursionError",
-        "The function calls itself without end. It needs a case that returns without another call, "
-        "and every call must come closer to that case without jumping over it.",
+        "The function has called itself more often than Python allows. It needs a case that returns without another "
+        "call, and every call must come closer to that case without jumping over it. If it does that, but needs "
+        "thousands of calls, use a loop.",
     ),
 ]
 

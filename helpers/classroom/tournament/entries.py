@@ -1,58 +1,89 @@
-"""Turn submissions into entries: the code that defines each one's `strategy`."""
+"""Turn hand-ins into entries. Each notebook runs once, as in grading, and its strategy is packed for the seats."""
 
-from collections import defaultdict
-from functools import cache
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
-from ...checks.strategy import fingerprint_of
-from ...qwixx import house
-from ..exercises import Exercise
+from nbformat import NotebookNode, from_dict
+
 from ..files import Problem
-from ..intake import Submission, collect, labels
-from ..rebuild import check_exercise, rebuild
-from ..slicing import needed_code
-from .referee import Entry
+from ..intake.hand_ins import collect, labels
+from ..intake.rebuild import rebuild
+from ..publishing.exercises import Exercise
+from ..run_all import Allowed, Reply, run_all
+from .referee import Entry, against_opponents, fault_of, with_a_true_parcel
 
 ENTRY_EXERCISE = "qwixx_3_strategy"
 
 
-def entry_of(exercise: Exercise, submission: Submission, name: str = "") -> Entry:
-    """A .py file is taken whole. From a notebook comes only what its strategy needs."""
-    name, notebook = name or submission.name, submission.notebook
-    if notebook is None:
-        return Entry(name, problem=submission.problem)
-    if "script" in notebook.metadata.simgames:
-        return Entry(name, notebook.cells[0].source)
+def _entry(name: str, packed: Reply, **about: str) -> Entry:
+    entry = Entry(name, packed["code"], parcel=packed["parcel"], **about)
+    return with_a_true_parcel(entry, packed["fingerprint"])
+
+
+def prepare(exercise: Exercise, name: str, notebook: dict[str, Any], allowed: Allowed) -> dict[str, Any]:
+    """A task: the entry that a notebook makes, and whether to try again on the next run."""
     try:
-        rebuilt = rebuild(exercise, notebook)
-        check_exercise(exercise, notebook, rebuilt)
-        return Entry(name, needed_code(rebuilt.notebook, "strategy"), note="; ".join(rebuilt.guesses))
+        rebuilt = rebuild(exercise, from_dict(notebook))
+        run = run_all(rebuilt, allowed, lambda session, cell: session.ask("parcel", exercise.entry))
     except Problem as problem:
-        return Entry(name, problem=f"does not load: {problem}")
+        return {"entry": asdict(Entry(name, problem=f"does not load: {problem}")), "try_again": True}
+    packed = list(run.replies.values())[-1]
+    doubts = [lost.cause for lost in run.lost if lost.kind in ("limit", "machine")]
+    if "parcel" in packed:
+        note = "; ".join([*rebuilt.guesses, *rebuilt.remarks.values()])
+        doubt = f"a line above its check failed here: {doubts[0]}" if doubts else ""
+        entry = _entry(name, packed, note=note, doubt=doubt)
+    else:
+        errors = [f"raised {lost.cause}" for lost in run.lost if lost.kind == "mistake"]
+        cause = packed.get("stopped") or "; ".join([*doubts[:1], *errors[:1], packed["problem"]])
+        entry = Entry(name, problem=f"does not load: {cause}")
+    return {"entry": asdict(entry), "try_again": bool(doubts or "stopped" in packed)}
 
 
-def read_entries(exercise: Exercise, path: Path, skip: Path | None = None) -> list[Entry]:
-    submissions = collect(path, exercise.name, scripts=True, skip=skip)
-    names = labels(submissions)
-    return [entry_of(exercise, submission, names[submission.id]) for submission in submissions]
+def read_notebooks(exercise: Exercise, path: Path, skip: Path | None = None) -> dict[str, NotebookNode | str]:
+    """By name: each sender's newest hand-in, or else why it cannot be read."""
+    senders = {}
+    notebooks: dict[str, NotebookNode | str] = {}
+    for hand_in in collect(path, exercise, skip):
+        senders[hand_in.sender.id] = hand_in.sender
+        try:
+            notebooks[hand_in.sender.id] = notebook = hand_in.notebook()
+            for cell in notebook.cells:  # only errors matter here, and pictures are large
+                cell.pop("attachments", None)
+                if cell.cell_type == "code":
+                    cell.outputs = [output for output in cell.outputs if output.output_type == "error"]
+        except Problem as problem:
+            notebooks[hand_in.sender.id] = str(problem)
+    return {name: notebooks[key] for key, name in labels(senders).items()}
 
 
-@cache
-def _house_fingerprints() -> dict[str, str]:
-    return {fingerprint_of(strategy): f"the house's {name}" for name, strategy in house.LADDER.items()}
+@dataclass(frozen=True)
+class Opponents:
+    """Earlier entries, which each graded strategy plays for its feedback."""
+
+    entries: Sequence[Entry]
+
+    def __call__(self, packed: Reply) -> str:
+        return against_opponents(_entry("your strategy", packed), self.entries)
+
+    def __repr__(self) -> str:
+        """Grading goes by this to see whether they have changed. A parcel's bytes differ from run to run."""
+        return repr([(entry.name, entry.code) for entry in self.entries])
 
 
-def similarity_notes(fingerprints: dict[str, str]) -> dict[str, str]:
-    """A note for each name that chooses just as another does. Honest students can pick the same simple rule."""
-    groups = defaultdict(list)
-    for name, fingerprint in fingerprints.items():
-        groups[fingerprint].append(name)
-    notes = {}
-    for name, fingerprint in fingerprints.items():
-        twins = [
-            *filter(None, [_house_fingerprints().get(fingerprint)]),
-            *(other for other in groups[fingerprint] if other != name),
-        ]
-        if twins:
-            notes[name] = f"chooses just as {', '.join(twins[:5])}" + f" and {len(twins) - 5} more" * (len(twins) > 5)
-    return notes
+def read_opponents(exercise: Exercise, path: Path, allowed: Allowed) -> Opponents:
+    if not exercise.entry:
+        raise Problem(f"--opponents is for an exercise that yields a strategy, such as {ENTRY_EXERCISE}.")
+    entries = []
+    for name, notebook in read_notebooks(exercise, path).items():
+        if isinstance(notebook, str):
+            entry = Entry(name, problem=notebook)
+        else:
+            entry = Entry(**prepare(exercise, name, notebook, allowed)["entry"])
+        if fault := fault_of(entry):
+            print(f"The opponent {name} is left out: {fault}")
+        else:
+            entries.append(entry)
+    return Opponents(entries)

@@ -3,32 +3,26 @@
 The games of a pairing advance in step, so one message carries a turn from each of them.
 """
 
-import marshal
-import tempfile
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import starmap
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...checks.strategy import BATCH, BATCH_SECONDS, fingerprint, fixed_positions
 from ...qwixx import IllegalMove, LegalMove, Mark, Move, Strategy, Table, Turn, house
 from ...qwixx.comparison import pairings, win_interval
 from ...qwixx.game import derive_seed
-from ..limits import MARKER, OUT_OF_TIME, Limits
-from .launcher import launch
-from .seat import MARKS, pack, pack_from, receive, send
+from ..child import Child
+from ..limits import OUT_OF_TIME, Allowance
+from .seat import DONE, ILLEGAL, MARKS, RAISED, pack, pack_from
 
+SEAT = "helpers.classroom.tournament.seat"
 MEGABYTES = 512
-LOAD_SECONDS, REPLY_SECONDS = 20, 10
+LOAD_SECONDS, REPLY_SECONDS = 120, 10  # of processor time
 GAMES_IN_STEP = 100
 OPPONENT_GAMES = 200
-SLOW_LOAD = f"{OUT_OF_TIME}: something that strategy needs is slow to work out, such as a number tuned by playing games"
-SLOW_PLAY = f"{OUT_OF_TIME}: it has an endless loop, or takes over a tenth of a second a game"
-FORGED = "illegal move: it answered with something that is not among turn.moves"
 Place = tuple[Table, int]  # a game, and a seat in it
 on_games: Callable[[int], object] | None = None  # told of finished games, for the progress bar
 
@@ -36,58 +30,70 @@ on_games: Callable[[int], object] | None = None  # told of finished games, for t
 @dataclass(frozen=True)
 class Entry:
     name: str
-    code: str = ""
+    code: str = ""  # the statements that ran before its check
     problem: str = ""  # why there is no code
     note: str = ""  # what we had to guess in reading it
+    doubt: str = ""  # why it may not be the strategy that the student saw
+    parcel: str = ""  # the strategy itself, which saves running the code again
+
+
+class Cause(NamedTuple):
+    """Why an entry is out. Only the kind may be projected: an error's name or words could give away whose it is."""
+
+    kind: str
+    words: str
+
+
+NOT_LOADED, STOPPED = "does not load", "was stopped at a limit"
+SLOW_PLAY = Cause(STOPPED, f"{OUT_OF_TIME}: it has an endless loop, or takes over a tenth of a second a game")
+FORGED = Cause("made an illegal move", "illegal move: it answered with something that is not among turn.moves")
 
 
 class Forfeit(Exception):
-    """Its arguments are an entry's name and the cause."""
+    def __init__(self, name: str, cause: Cause) -> None:
+        self.name = name
+        self.cause = cause
 
 
-class Seat:
+class Seat(Child):
     """The referee's end of an entry's process."""
 
     def __init__(self, entry: Entry) -> None:
-        self.entry, self.name, self.loaded = entry, entry.name, False
-        self.scratch = tempfile.TemporaryDirectory(prefix="simgames-", ignore_cleanup_errors=True)
-        self.limits = Limits(Path(self.scratch.name), MEGABYTES)
-        self.process = launch(self.scratch.name, self.limits.environment, MARKER)
-        self.limits.watch(self.process.pid)
-        self.seconds_left = 0.0
+        super().__init__(SEAT, MEGABYTES)
+        self.entry = entry
+        self.name = entry.name
+        self.is_loaded = False
 
     def _ask(self, kind: str, content: Any, seconds: float) -> bytes:
-        start, reply = time.time(), b""
-        self.limits.deadline = start + seconds
-        with suppress(OSError):
-            send(self.process.stdin, marshal.dumps((kind, content), 2))  # later versions hunt for repeats, slowly
-            reply = receive(self.process.stdout)
-        self.limits.deadline = None
-        self.seconds_left -= time.time() - start
-        if reply[:1] != b"+":
-            said = " ".join(reply[1:400].decode("utf-8", "replace").split())
-            cause = said or self.limits.cause or "exited"
-            if cause == OUT_OF_TIME:
-                cause = SLOW_LOAD if kind == "load" else SLOW_PLAY
-            raise Forfeit(self.name, f"does not load: {cause}" if kind == "load" else cause)
-        return reply[1:]
+        reply = self.ask(kind, content, seconds)
+        if reply[:1] == DONE:
+            return reply[1:]
+        said = " ".join(reply[1:400].decode("utf-8", "replace").split())
+        kinds = {RAISED: "raised an error", ILLEGAL: FORGED.kind}
+        cause = Cause(kinds.get(reply[:1], STOPPED), said or self.limits.cause or "exited")
+        if not self.is_loaded:
+            cause = cause._replace(words=f"{NOT_LOADED}: {cause.words}")
+        raise Forfeit(self.name, SLOW_PLAY if cause.words == OUT_OF_TIME else cause)
 
     def begin(self, games: int, seed: int) -> None:
         """Make ready for some games, with the same allowance of time for each as in grading."""
-        if not self.loaded:
-            self._ask("load", self.entry.code, LOAD_SECONDS)
-            self.loaded = True
+        if not self.is_loaded:
+            self._ask("parcel" if self.entry.parcel else "code", self.entry.parcel or self.entry.code, LOAD_SECONDS)
+            self.is_loaded = True
         self._ask("begin", seed, REPLY_SECONDS)
-        self.seconds_left = REPLY_SECONDS + games * BATCH_SECONDS / BATCH
+        self.limits.overall = Allowance(REPLY_SECONDS + games * BATCH_SECONDS / BATCH)
 
     def _marks(self, packed: list[tuple]) -> Iterator[tuple[Mark | None, Mark | None]]:
-        reply = self._ask("turns", packed, min(REPLY_SECONDS, self.seconds_left))
-        if self.seconds_left < 0:
-            raise Forfeit(self.name, SLOW_PLAY)
+        reply = self._ask("turns", packed, REPLY_SECONDS)
         if len(reply) != 2 * len(packed) or not MARKS.keys() >= set(reply):
             raise Forfeit(self.name, FORGED)
         marks = map(MARKS.__getitem__, reply)
         return zip(marks, marks)
+
+    def fingerprint(self) -> str:
+        self.begin(GAMES_IN_STEP, 0)
+        positions = fixed_positions()
+        return fingerprint(turn.moves.index(move) for turn, move in zip(positions, self.choose(positions)))
 
     def choose(self, turns: Sequence[Turn]) -> list[Move]:
         """Its moves in positions that are not part of a game."""
@@ -104,17 +110,6 @@ class Seat:
         if len(moves) < len(places):
             raise Forfeit(self.name, FORGED)
         return moves
-
-    def __enter__(self) -> "Seat":
-        return self
-
-    def __exit__(self, *error: object) -> None:
-        self.limits.stop()
-        self.process.wait()
-        for pipe in self.process.stdin, self.process.stdout:
-            with suppress(OSError):
-                pipe.close()
-        self.scratch.cleanup()
 
 
 class HouseSeat:
@@ -176,17 +171,30 @@ def shares(pairs: Sequence[int]) -> list[float]:
     return [halves / 4 for halves, count in enumerate(pairs) for _ in range(count)]
 
 
+def with_a_true_parcel(entry: Entry, expected: str) -> Entry:
+    """Keep an entry's parcel only if it chooses as it did in its notebook, where its fingerprint was `expected`."""
+    if entry.parcel and expected:
+        with suppress(Forfeit), Seat(entry) as seat:
+            if seat.fingerprint() == expected:
+                return entry
+        return replace(entry, parcel="")
+    return entry
+
+
+def _outcome(failed: dict[str, Cause], **results: Any) -> dict[str, Any]:
+    """A task's result. A limit may have been the machine's fault, so such a result is not kept for the next run."""
+    return {"failed": failed, "try_again": any(cause.kind == STOPPED for cause in failed.values()), **results}
+
+
 def qualify(entry: Entry, games: int, seed: int) -> dict[str, Any]:
     """Load an entry, take its fingerprint, and play it against the house ladder."""
     try:
         with Seat(entry) as seat:
-            positions = fixed_positions()
-            seat.begin(GAMES_IN_STEP, 0)
-            choices = [turn.moves.index(move) for turn, move in zip(positions, seat.choose(positions))]
+            fingerprints = {entry.name: seat.fingerprint()}
             ladder = [duel(seat, HouseSeat(*rung), games, seed) for rung in house.LADDER.items()]
     except Forfeit as forfeit:
-        return {"failed": dict([forfeit.args])}
-    return {"failed": {}, "fingerprints": {entry.name: fingerprint(choices)}, "ladder": ladder}
+        return _outcome({forfeit.name: forfeit.cause})
+    return _outcome({}, fingerprints=fingerprints, ladder=ladder)
 
 
 def fault_of(entry: Entry) -> str:
@@ -197,7 +205,7 @@ def fault_of(entry: Entry) -> str:
         with Seat(entry) as seat:
             duel(seat, HouseSeat("thrifty", house.thrifty), 2, seed=0)
     except Forfeit as forfeit:
-        return forfeit.args[1]
+        return forfeit.cause.words
     return ""
 
 
@@ -206,7 +214,7 @@ def play_block(hosts: Sequence[Entry], visitors: Sequence[Entry], games: int, se
 
     Starting a process can cost more than a pairing, so the hosts stay seated while the visitors come and go.
     """
-    duels, failed = [], dict[str, str]()
+    duels, failed = [], dict[str, Cause]()
     with ExitStack() as stack:
         seat_of = cache(lambda host: stack.enter_context(Seat(host)))
 
@@ -216,7 +224,7 @@ def play_block(hosts: Sequence[Entry], visitors: Sequence[Entry], games: int, se
                     try:
                         duels.append(duel(seat_of(host), guest, games, seed))
                     except Forfeit as forfeit:
-                        failed.update([forfeit.args])
+                        failed[forfeit.name] = forfeit.cause
 
         for visitor in visitors:
             with Seat(visitor) as guest:
@@ -224,7 +232,7 @@ def play_block(hosts: Sequence[Entry], visitors: Sequence[Entry], games: int, se
         if not visitors:
             for index, host in enumerate(hosts):
                 meet(seat_of(host), hosts[:index])
-    return {"failed": failed, "duels": duels}
+    return _outcome(failed, duels=duels)
 
 
 def exhibition(one: Entry, other: Entry, seed: int) -> Table | None:
@@ -237,14 +245,14 @@ def exhibition(one: Entry, other: Entry, seed: int) -> Table | None:
 def against_opponents(entry: Entry, opponents: Sequence[Entry]) -> str:
     """A line for each opponent, for a student's feedback."""
     lines = []
-    with Seat(Entry("your strategy", entry.code)) as seat:
+    with Seat(entry) as seat:
         for opponent in opponents:
             try:
                 with Seat(opponent) as other:
                     won = shares(duel(seat, other, OPPONENT_GAMES, seed=0)["pairs"])
             except Forfeit as forfeit:
-                lines.append(f"{opponent.name}: no result ({': '.join(forfeit.args)})")
-                if forfeit.args[0] == seat.name:
+                lines.append(f"{opponent.name}: no result ({forfeit.name}: {forfeit.cause.words})")
+                if forfeit.name == seat.name:
                     break
             else:
                 low, high = win_interval(won)

@@ -2,14 +2,18 @@
 
 import multiprocessing
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ...qwixx import house
-from ..files import Problem, load_state, save_state, write, write_keeping_edits
-from . import referee, standings
-from .entries import similarity_notes
-from .referee import Entry
+from ..files import Problem, save_state, write, write_keeping_edits
+from ..publishing.exercises import Exercise
+from ..run_all import Allowed, kernel_threads, usual_seconds
+from ..twins import similarity_notes
+from . import aliases, referee, standings
+from .entries import prepare, read_notebooks
+from .referee import NOT_LOADED, Cause, Entry
 from .workers import Task, complete, start_workers
 
 MOST_ENTRIES, MOST_GAMES = 1000, 100_000
@@ -36,64 +40,97 @@ def _heats(entries: Sequence[Entry], games: int, seed: int) -> list[Task]:
     return [Task(referee.qualify, (entry, games, seed), games * len(house.LADDER)) for entry in entries]
 
 
-def _failures(entries: Sequence[Entry], found: Sequence[dict[str, Any]]) -> dict[str, str]:
+def _failures(entries: Sequence[Entry], found: Sequence[dict[str, Any]]) -> dict[str, Cause]:
     """The first cause for which each failed entry is out."""
-    failed = {entry.name: entry.problem for entry in entries if entry.problem}
+    failed = {entry.name: Cause(NOT_LOADED, entry.problem) for entry in entries if entry.problem}
     for result in found:
-        failed = result["failed"] | failed
+        failed = {name: Cause(*cause) for name, cause in result["failed"].items()} | failed
     return failed
 
 
-def run_tournament(
-    entries: list[Entry],
-    out: Path,
-    games: int,
-    seed: int,
-    jobs: int,
-    aliases: Path | bool | None = None,
-    scheduler: str | None = None,
-) -> None:
-    if games % 2 or games > MOST_GAMES:
-        raise Problem(
-            f"Games are played in pairs with the seats swapped, so --games must be even, and at most {MOST_GAMES:,}."
-        )
-    if not 2 <= len(entries) <= MOST_ENTRIES:
-        raise Problem(f"A tournament takes 2 to {MOST_ENTRIES:,} entries, and this has {len(entries)}.")
-    shown = standings.make_aliases([entry.name for entry in entries], aliases, seed)
-    state = load_state(out / "tournament.json")
-    against_house = min(games, 2 * max(1, LADDER_GAMES // (2 * len(entries))))
-    played = multiprocessing.get_context("spawn").Value("q", 0)
-    with start_workers(jobs, scheduler, played) as workers:
-        loaded = [entry for entry in entries if not entry.problem]
-        found = complete(_heats(loaded, against_house, seed), "Against the house", workers, played, out / "cache")
-        failed = _failures(entries, found)
-        left = [entry for entry in entries if entry.name not in failed]
-        found += complete(_blocks(left, games, seed), "Round robin", workers, played, out / "cache")
-    failed = _failures(entries, found)
+def _shown_names(names: list[str], out: Path, state: dict[str, Any], seed: int) -> dict[str, str]:
+    """What to call each entrant on the page. Whoever is missing from a file of aliases gets a made-up one."""
+    if "made_up" not in state:  # an earlier release noted them only in the standings
+        state["made_up"] = aliases.aliases_in_standings(out / "standings.csv")
+    choice = state["options"].setdefault("aliases", bool(state["made_up"]))
+    if not choice:
+        return {name: name for name in names}
+    if choice is True:
+        state["chosen"] = {}
+    elif Path(choice).exists() or state.get("chosen_from") != choice:
+        state["chosen"] = aliases.read_aliases(Path(choice), names)
+        state["chosen_from"] = choice
+    aliases.make_up(names, seed, state["made_up"])
+    return {name: state["chosen"].get(name) or state["made_up"][name] for name in names}
 
+
+def _write_results(
+    entries: list[Entry], found: list[dict[str, Any]], shown: dict[str, str], out: Path, state: dict[str, Any]
+) -> None:
+    failed = _failures(entries, found)
     finishers = {entry.name: entry for entry in entries if entry.name not in failed}
-    duels, ladder = ([duel for result in found for duel in result.get(kind, [])] for kind in ("duels", "ladder"))
+    duels = [duel for result in found for duel in result.get("duels", [])]
+    ladder = [duel for result in found for duel in result.get("ladder", [])]
     results = standings.Results(list(finishers), duels, ladder)
     ranking = results.standings()
-    statuses = {entry.name: failed.get(entry.name, "ok" if ranking else "no opponent finished") for entry in entries}
     notes = similarity_notes(
         {name: value for result in found for name, value in result.get("fingerprints", {}).items()}
     )
+    statuses = {}
     for entry in entries:
+        statuses[entry.name] = f"check: {entry.doubt}" if entry.doubt else "ok" if ranking else "no opponent finished"
+        if entry.name in failed:
+            statuses[entry.name] = "; ".join(filter(None, [failed[entry.name].words, entry.doubt]))
         if entry.note:
             notes[entry.name] = "; ".join(filter(None, [entry.note, notes.get(entry.name)]))
-    shown_game = referee.exhibition(finishers[ranking[0].name], finishers[ranking[1].name], seed) if ranking else None
+    options = state["options"]
+    top_two = [finishers[line.name] for line in ranking[:2]]
+    table = referee.exhibition(top_two[0], top_two[1], options["seed"]) if top_two else None
     write_keeping_edits(out / "standings.csv", standings.table(ranking, statuses, shown, notes), state)
     save_state(out / "tournament.json", state)
-    write(
-        out / "standings.html",
-        standings.page(results, ranking, statuses, shown, games, shown_game.game if shown_game else None),
-    )
+    page = standings.page(results, ranking, failed, shown, options["games"], table.game if table else None)
+    write(out / "standings.html", page)
 
     print(f"{len(finishers)} of {len(entries)} entries finished. See standings.csv and standings.html in {out}.")
     for line in ranking[:5]:
         print(f"{line.rank:3}. {line.name}: {line.win_rate:.1%} ({line.low:.1%} to {line.high:.1%})")
-    for name, cause in failed.items():
-        print(f"     {name}: {cause}")
+    for name, status in statuses.items():
+        if status != "ok":
+            print(f"     {name}: {status}")
     if notes:
         print(f"standings.csv has a note on {len(notes)} of the entries.")
+
+
+def run_tournament(
+    exercise: Exercise, path: Path, out: Path, state: dict[str, Any], jobs: int, scheduler: str | None
+) -> None:
+    """`state` is the folder's tournament.json, with this run's options in it."""
+    games = state["options"].setdefault("games", 100)
+    seed = state["options"].setdefault("seed", 0)
+    if games % 2 or games > MOST_GAMES:
+        raise Problem(
+            f"Games are played in pairs with the seats swapped, so --games must be even, and at most {MOST_GAMES:,}."
+        )
+    notebooks = read_notebooks(exercise, path, skip=out)
+    if not 2 <= len(notebooks) <= MOST_ENTRIES:
+        raise Problem(f"A tournament takes 2 to {MOST_ENTRIES:,} entries, and this has {len(notebooks)}.")
+    shown = _shown_names(list(notebooks), out, state, seed)
+    save_state(out / "tournament.json", state)
+    allowed = Allowed(state["options"].get("timeout", usual_seconds(exercise)))
+    readable = {name: notebook for name, notebook in notebooks.items() if not isinstance(notebook, str)}
+    against_house = min(games, 2 * max(1, LADDER_GAMES // (2 * len(notebooks))))
+    played = multiprocessing.get_context("spawn").Value("q", 0)
+    with start_workers(jobs, scheduler, played) as workers:
+        run = partial(complete, workers=workers, played=played, cache=out / "cache")
+        tasks = [Task(prepare, (exercise, name, notebook, allowed), 1) for name, notebook in readable.items()]
+        with kernel_threads(jobs) as threads:  # a local worker would first have to import nbgrader, which is slow
+            results = run(tasks, "Running the notebooks", workers=workers if scheduler else threads, unit="notebook")
+        prepared = dict(zip(readable, results))
+        entries = [
+            Entry(**prepared[name]["entry"]) if name in prepared else Entry(name, problem=str(notebooks[name]))
+            for name in notebooks
+        ]
+        found = run(_heats([entry for entry in entries if not entry.problem], against_house, seed), "Against the house")
+        failed = _failures(entries, found)
+        found += run(_blocks([entry for entry in entries if entry.name not in failed], games, seed), "Round robin")
+    _write_results(entries, found, shown, out, state)

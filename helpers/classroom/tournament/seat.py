@@ -1,43 +1,30 @@
 """The process in which one entry runs. It is told positions and answers with moves, and never learns the seed.
 
-A message is its length and then its bytes. The referee sends marshalled lists. A seat replies only with
-b"+" and a byte for each half of each move, or b"-" and an error, so nothing from an entry is ever evaluated.
+A seat replies only with b"+" and a byte for each half of each move, or with an error, so nothing from an entry is
+ever evaluated.
 """
 
+import ast
 import gc
 import io
 import linecache
 import marshal
-import os
 import sys
-import threading
-import time
 import types
 from contextlib import suppress
-from typing import IO, Any
-
-import psutil
+from typing import Any
 
 from ...checks.running import explain, make_repeatable, seed_global_generators
 from ...qwixx import Dice, IllegalMove, Sheet, Table, Turn
 from ...qwixx.moves import legal_moves, open_boxes
 from ...qwixx.sheet import ROWS, Mark, build
 from ...qwixx.turn import Player
+from .. import parcels
+from ..child import connect, receive, send
 
-MOST_BYTES = 10_000_000  # in a message
+DONE, RAISED, ILLEGAL = b"+", b"-", b"!"  # the first byte of a reply
 ROW_CODES = {color: 16 * index for index, color in enumerate(ROWS)}  # a mark's byte is this plus its number
 MARKS = {0: None} | {code + number: Mark(color, number) for color, code in ROW_CODES.items() for number in ROWS[color]}
-
-
-def send(stream: IO[bytes], message: bytes) -> None:
-    stream.write(len(message).to_bytes(4) + message)
-    stream.flush()
-
-
-def receive(stream: IO[bytes]) -> bytes:
-    """The next message, or nothing if the other side has gone."""
-    length = int.from_bytes(stream.read(4))
-    return stream.read(length) if length <= MOST_BYTES else b""
 
 
 def pack(turn: Turn) -> tuple:
@@ -63,41 +50,45 @@ def unpack(packed: tuple, players: dict[int, Player]) -> Turn:
     return build(Turn, (number, seat, roller, dice, sheets, locked, moves, player, white_done, white and MARKS[white]))
 
 
-def _leave_with(referee: int) -> None:
-    """An entry in an endless loop would not notice that the referee has gone."""
-    with suppress(psutil.Error):
-        process = psutil.Process(referee)
-        while process.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(2)
-    os._exit(1)
-
-
 def collect_less_often() -> None:
     """Games in step keep many tuples alive and make no cycles. Searching them takes an eighth of the time."""
     gc.freeze()
     gc.set_threshold(50_000)
 
 
+def _run_code(code: str) -> Any:
+    """For a strategy that no parcel can carry: run its notebook's statements here too."""
+    sys.modules["__main__"] = notebook = types.ModuleType("__main__")
+    if "get_ipython()" in code:  # magics need IPython, which is slow to import
+        from ..kernel import new_shell
+
+        new_shell(user_module=notebook)
+    linecache.cache["entry"] = len(code), None, io.StringIO(code, None).readlines(), "entry"
+    for statement in ast.parse(code).body:
+        with suppress(Exception, SystemExit):
+            exec(compile(ast.Module([statement], []), "entry", "exec"), vars(notebook))
+    return vars(notebook).get("strategy")
+
+
+def warm_up() -> None:
+    seed_global_generators()  # which loads numpy.random
+
+
 def serve(referee: int | None = None) -> None:
     """Answer the messages on standard input, for as long as the process `referee` lives."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    for descriptor in 0, 1:  # so that print and input cannot touch the messages
-        os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
-    threading.Thread(target=_leave_with, args=[referee or os.getppid()], daemon=True).start()
+    requests, replies = connect(referee)
     make_repeatable()
     collect_less_often()
-    sys.modules["entry"] = entry = types.ModuleType("entry")
     players: dict[int, Player] = {}
     strategy: Any = None
     while request := receive(requests):
         kind, content = marshal.loads(request)
-        choices = bytearray(b"+")
+        reply = bytearray(DONE)
         try:
-            if kind == "load":
-                linecache.cache["entry"] = len(content), None, io.StringIO(content, None).readlines(), "entry"
-                exec(compile(content, "entry", "exec"), vars(entry))
-                if not callable(strategy := vars(entry).get("strategy")):
-                    choices = bytearray(b"-it defines no function called strategy")
+            if kind == "parcel":
+                strategy = parcels.unpack(content)
+            elif kind == "code":
+                strategy = _run_code(content)
             elif kind == "begin":
                 players.clear()
                 seed_global_generators(content)
@@ -106,13 +97,10 @@ def serve(referee: int | None = None) -> None:
                     turn = unpack(packed, players)
                     move = turn.legal(strategy(turn))
                     for mark in move.white, move.color:
-                        choices.append(ROW_CODES[mark.row] + mark.number if mark else 0)
+                        reply.append(ROW_CODES[mark.row] + mark.number if mark else 0)
         except IllegalMove as error:
-            choices = bytearray(
-                f"-illegal move on roll {error.turn.number}: {error.turn.why_not(error.move)}".encode(
-                    "utf-8", "replace"
-                )
-            )
+            words = f"illegal move on roll {error.turn.number}: {error.turn.why_not(error.move)}"
+            reply = bytearray(ILLEGAL + words.encode("utf-8", "replace"))
         except BaseException as error:
-            choices = bytearray(f"-raised {explain(error, 'entry')}".encode("utf-8", "replace"))
-        send(replies, bytes(choices))
+            reply = bytearray(RAISED + f"raised {explain(error)}".encode("utf-8", "replace"))
+        send(replies, bytes(reply))

@@ -1,31 +1,18 @@
 """From the pairings' results to a ranking, standings.csv and a page for the projector."""
 
-import csv
-import io
-import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, product
-from pathlib import Path
-from random import Random
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from ...qwixx import Game
 from ...qwixx.comparison import win_interval
-from ..files import Problem, csv_text, decode, name_key, render
-from .referee import shares
-
-ADJECTIVES = [
-    "Amber", "Brave", "Calm", "Deft", "Eager", "Fleet", "Grand", "Hardy",
-    "Ivory", "Jolly", "Keen", "Lucky", "Merry", "Noble", "Plucky", "Quick",
-]  # fmt: skip
-ANIMALS = [
-    "Badger", "Crane", "Dingo", "Egret", "Ferret", "Gecko", "Heron", "Ibis",
-    "Jackal", "Koala", "Lemur", "Marten", "Newt", "Otter", "Puffin", "Quail",
-]  # fmt: skip
+from ..files import render
+from ..tables import csv_text
+from .referee import Cause, shares
 
 
 @dataclass
@@ -96,42 +83,6 @@ def _ranges(ranks: list[int], everyones: list[int]) -> str:
     return ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs)
 
 
-def _read_aliases(path: Path, names: Sequence[str]) -> dict[str, str]:
-    if not path.is_file():
-        raise Problem(f"There is no file of aliases at {path}. For made-up ones, give --aliases alone.")
-    text, chosen, strangers = decode(path.read_bytes()), dict[str, str](), []
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=max(",;\t", key=text.count))
-    by_key = defaultdict(list)
-    for name in names:
-        by_key[name_key(name)].append(name)
-    for given, alias in ((row[0].strip(), row[1].strip()) for row in rows if len(row) > 1 and row[0].strip()):
-        loose = by_key[name_key(given)]
-        exact = [name for name in loose if name.casefold() == given.casefold()]
-        if exact or len(loose) == 1:
-            chosen |= dict.fromkeys(exact or loose, alias)
-        elif given.casefold() != "name":
-            strangers.append(given)
-    if not chosen:
-        raise Problem(f"{path} names no entrant. Each row is a name, as in standings.csv, and then an alias.")
-    if strangers:
-        print(f"{path.name} has rows that match no one entrant: {', '.join(strangers)}")
-    if shared := [alias for alias, count in Counter(chosen.values()).items() if alias and count > 1]:
-        print(f"{path.name} gives the same alias to several entrants: {', '.join(shared)}")
-    return chosen
-
-
-def make_aliases(names: Sequence[str], choice: Path | bool | None, seed: int) -> dict[str, str]:
-    """What to call each entrant on the page. Whoever is missing from a file of aliases gets a made-up one."""
-    if not choice:
-        return {name: name for name in names}
-    chosen = _read_aliases(choice, names) if isinstance(choice, Path) else {}
-    spare = [
-        f"{a} {b}{f' {n}' * (n > 1)}" for n in range(1, len(names) // 256 + 2) for a, b in product(ADJECTIVES, ANIMALS)
-    ]
-    Random(repr((seed, *names))).shuffle(spare)
-    return {name: chosen.get(name) or alias for name, alias in zip(names, spare)}
-
-
 def table(standings: list[Standing], statuses: dict[str, str], shown: dict[str, str], notes: dict[str, str]) -> str:
     rows: list[list[Any]] = [
         ["name", "status", "win_rate", "low", "high", "rank", "games", "mean_score", "too_close_to", "alias", "note"]
@@ -145,7 +96,7 @@ def table(standings: list[Standing], statuses: dict[str, str], shown: dict[str, 
 def page(
     results: Results,
     standings: list[Standing],
-    statuses: dict[str, str],
+    failed: dict[str, Cause],
     shown: dict[str, str],
     games: int,
     game: Game | None,
@@ -157,18 +108,13 @@ def page(
         pictures = GamePictures(replace(game, names=tuple(shown[line.name] for line in standings[:2])))
         rolls = [pictures.after(roll, suspense=True).svg() for roll in range(1, len(game.steps) + 1)]
     heat = [[None if a is b else round(100 * results.won[a.name][b.name].mean()) for b in standings] for a in standings]
-    # An error's own words, or the name of a file or a function, could give away who is behind an alias.
-    failed = {
-        name: status if shown[name] == name else re.split(":| in ", status)[0]
-        for name, status in statuses.items()
-        if status != "ok"
-    }
+    causes = {name: cause.words if shown[name] == name else cause.kind for name, cause in failed.items()}
     return render(
         "standings.html",
         standings=standings,
         lines=sorted([*standings, *results.house()], key=lambda line: -line.win_rate),
         shown=shown,
-        failed=failed,
+        failed=causes,
         games=games,
         total=sum(line.games for line in standings) // 2,
         heat=heat,

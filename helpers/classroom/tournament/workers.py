@@ -19,7 +19,7 @@ from .seat import collect_less_often
 class Task(NamedTuple):
     function: Callable[..., dict[str, Any]]
     arguments: tuple
-    games: int
+    games: int  # for the progress bar
 
 
 def _start_worker(played: Any) -> None:
@@ -62,18 +62,20 @@ def start_workers(jobs: int, scheduler: str | None, played: Any) -> Iterator[Exe
             raise
 
 
-def complete(tasks: list[Task], label: str, workers: Executor, played: Any, cache: Path) -> list[dict[str, Any]]:
-    """Each task's result, from the cache if an earlier run finished it."""
+def complete(
+    tasks: list[Task], label: str, workers: Executor, played: Any, cache: Path, unit: str = "game"
+) -> list[Any]:
+    """Each task's result, from the cache if an earlier run finished it and had no cause to try again."""
     paths = [cache / f"{digest(package_digest(), task.function.__name__, task.arguments)}.json" for task in tasks]
     futures = {
         workers.submit(task.function, *task.arguments): (task, path)
         for task, path in zip(tasks, paths)
-        if not path.exists()
+        if load_state(path).get("try_again", True)
     }
     total = sum(task.games for task in tasks)
     finished = start = total - sum(task.games for task, _ in futures.values())
     played.value = 0
-    with tqdm(desc=label, total=total, initial=start, unit="game", unit_scale=True, smoothing=0) as bar:
+    with tqdm(desc=label, total=total, initial=start, unit=unit, unit_scale=total > 1000, smoothing=0) as bar:
         while futures:
             for future in wait(futures, timeout=0.5, return_when=FIRST_COMPLETED).done:
                 task, path = futures.pop(future)

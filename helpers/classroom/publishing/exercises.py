@@ -12,7 +12,8 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors as steps
 from nbgrader import utils
 
-from .files import Problem, decode, digest, write
+from ..files import Problem, digest, write
+from ..tables import decode
 
 CHECK = re.compile(r"""^@checks\.question\(\s*["'](\w+)""", re.MULTILINE)
 _QUIET = logging.Logger("nbgrader", logging.CRITICAL)
@@ -21,7 +22,7 @@ _QUIET = logging.Logger("nbgrader", logging.CRITICAL)
 def read_notebook(path: Path) -> NotebookNode:
     try:
         return nbformat.reads(decode(path.read_bytes()), as_version=4)
-    except (ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
+    except (Problem, ValueError, AttributeError, TypeError, nbformat.ValidationError) as error:
         raise Problem(f"{path} is not a readable notebook: {str(error)[:200]}") from None
 
 
@@ -67,6 +68,10 @@ class Exercise:
         """The points of each question, in order."""
         graded = [cell for cell in self.template.cells if is_test(cell) or is_written(cell)]
         return {grade_id(cell): float(cell.metadata.nbgrader.points) for cell in graded}
+
+    @property
+    def out_of(self) -> float:
+        return sum(self.points.values())
 
     @property
     def entry(self) -> str:

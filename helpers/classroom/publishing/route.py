@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from .files import PACKAGE
+from ..files import PACKAGE
 
 COURSE = PACKAGE / "course" if (PACKAGE / "course").is_dir() else PACKAGE.parent / "course"  # a wheel, or a checkout
 

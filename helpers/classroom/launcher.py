@@ -1,12 +1,13 @@
-"""Start the process of a seat.
+"""Start a process for a student's code: a kernel, or a seat in the tournament. Its module has `warm_up` and `serve`.
 
-A new interpreter takes about as long to import NumPy and learn the common moves as a seat takes to play 500 games.
-So on Linux each referee starts one template process, which does that once, and a seat is a fork of it. The template
-never runs an entry and is never told a seed. Windows cannot fork, and on macOS it is unsafe once NumPy is loaded.
+A new interpreter takes longer to do its imports than a notebook takes to be graded. So on Linux we start one template
+process for each module, which warms up once, and the rest are forks of it. The template never runs a student's code
+and is never told a seed. Windows cannot fork, and on macOS it is unsafe once NumPy is loaded.
 """
 
 import atexit
 import ctypes
+import importlib
 import json
 import os
 import signal
@@ -20,16 +21,12 @@ from typing import IO, Any, NamedTuple
 
 import psutil
 
-from ...qwixx import house, play_game
-from . import seat
-
 FORK = sys.platform == "linux"
-WARM_UP_GAMES = 1000
 _lock = threading.Lock()
 
 
 class Forked(NamedTuple):
-    """As much of a `subprocess.Popen` as the referee uses."""
+    """As much of a `subprocess.Popen` as we use."""
 
     pid: int
     stdin: IO[bytes]
@@ -41,15 +38,13 @@ class Forked(NamedTuple):
 
 
 class Template:
-    """The referee's end of the template process, which leaves when this end is closed."""
+    """Our end of a template process, which leaves when this end is closed."""
 
-    current: "Template | None" = None
-
-    def __init__(self, environment: dict[str, str], marker: str) -> None:
+    def __init__(self, module: str, environment: dict[str, str], marker: str) -> None:
         self.channel, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, marker],
+                [sys.executable, "-P", "-m", __name__, module, marker],
                 stdin=theirs.fileno(), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL,
                 env=environment | {marker: "0" * len(environment[marker])}, start_new_session=True,
             )  # fmt: skip
@@ -75,18 +70,21 @@ class Template:
         self.process.wait()
 
 
-def launch(folder: str, environment: dict[str, str], marker: str) -> Any:
-    """A new seat, with `pid`, `stdin`, `stdout` and `wait`. The variable `marker` tells its descendants from others."""
+templates: dict[str, Template] = {}  # by module
+
+
+def launch(module: str, folder: str, environment: dict[str, str], marker: str) -> Any:
+    """A new process, with `pid`, `stdin`, `stdout` and `wait`. The variable `marker` marks all its descendants."""
     if FORK:
         with _lock:
-            Template.current = Template.current or Template(environment, marker)
+            if module not in templates:
+                templates[module] = Template(module, environment, marker)
             try:
-                return Template.current.fork(folder, environment)
-            except (OSError, ValueError):  # the template has died, so the next seat makes another
-                Template.current.close()
-                Template.current = None
+                return templates[module].fork(folder, environment)
+            except (OSError, ValueError):  # the template has died, so the next launch makes another
+                templates.pop(module).close()
     return subprocess.Popen(
-        [sys.executable, "-c", f"from {seat.__name__} import serve; serve({os.getpid()})"],
+        [sys.executable, "-c", f"from {module} import serve; serve({os.getpid()})"],
         stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
         cwd=folder, env=environment, start_new_session=True,
     )  # fmt: skip
@@ -110,25 +108,24 @@ def _settle(folder: str, environment: dict[str, str], marker: str, pipes: list[i
     tempfile.tempdir = None
 
 
-def _run_template(marker: str) -> None:
-    referee, channel = os.getppid(), socket.socket(fileno=0)
-    for seed in range(WARM_UP_GAMES):
-        play_game([house.thrifty, house.thrifty], seed)
-    seat.seed_global_generators()  # which loads numpy.random
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that finished seats need no collecting
+def _run_template(module_name: str, marker: str) -> None:
+    parent, channel = os.getppid(), socket.socket(fileno=0)
+    module = importlib.import_module(module_name)
+    module.warm_up()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that finished forks need no collecting
     while True:
-        request, pipes, _, _ = socket.recv_fds(channel, seat.MOST_BYTES, 2)
+        request, pipes, _, _ = socket.recv_fds(channel, 1_000_000, 2)
         if not request:
             return
         if not (pid := os.fork()):
             channel.detach()
             folder, environment = json.loads(request)
             _settle(folder, environment, marker, pipes)
-            return seat.serve(referee)
+            return module.serve(parent)
         for pipe in pipes:
             os.close(pipe)
         channel.send(b"%d" % pid)
 
 
 if __name__ == "__main__":
-    _run_template(sys.argv[1])
+    _run_template(*sys.argv[1:])

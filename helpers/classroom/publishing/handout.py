@@ -1,12 +1,13 @@
 """`simgames copy`: a folder from which a student can install the course and work, without the repository."""
 
 import json
+import os
 import posixpath
 import re
 from importlib import metadata
 from pathlib import Path
 
-from .files import PACKAGE, TEMPLATES, Problem, digest, is_edited, load_state, package_files, save_state, write
+from ..files import PACKAGE, TEMPLATES, Problem, digest, is_edited, load_state, package_files, save_state, write
 from .route import COURSE, in_order, read_route
 
 STOCK = COURSE / "instructor" / "source"
@@ -66,6 +67,16 @@ def _without_dead_links(name: str, content: bytes, present: set[str]) -> bytes:
     return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode() if changed else content
 
 
+def _give_to_owner(folder: Path, names: list[str]) -> None:
+    """What root copies into a student's folder must belong to the student, or they could not save it."""
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        owner = folder.stat()
+        for path in {folder / part for name in names for part in (Path(name), *Path(name).parents)}:
+            is_inside = path.resolve().is_relative_to(folder.resolve())  # a link could lead anywhere
+            if path.exists() and is_inside and path.lstat().st_uid == 0 != owner.st_uid:
+                os.lchown(path, owner.st_uid, owner.st_gid)
+
+
 def copy_course(folder: Path, through: str | None, solutions: bool, source: Path) -> None:
     """Write what is new. A file is replaced only if it is exactly as an earlier copy left it."""
     exercises, files = _exercises(source), _installation()
@@ -93,10 +104,12 @@ def copy_course(folder: Path, through: str | None, solutions: bool, source: Path
             if is_edited(path, written.get(name), content):
                 kept.append(name)
             else:
-                write(path, content)
+                if not path.exists() or path.read_bytes() != content:
+                    write(path, content)
                 written[name] = digest(content)
     finally:
         save_state(folder / ".simgames.json", state)
+        _give_to_owner(folder, [*written, ".simgames.json"])
     print(f"The course is in {folder}. Its README.md says how to start.")
     if kept:
         print(f"Left as they were, since they have been changed: {', '.join(kept)}")

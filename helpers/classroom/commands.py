@@ -1,0 +1,127 @@
+"""What each command does with its options. Each imports its own tools, since most need the `teach` extra."""
+
+from argparse import Namespace
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from .files import Problem, load_state, only_run_in, remembered, write
+from .publishing.handout import STOCK, copy_course
+
+if TYPE_CHECKING:
+    from .grading.export import MarkColumn
+    from .publishing.exercises import Exercise
+
+
+def _source(given: Path | None, options: dict[str, Any] | None = None) -> Path:
+    """The exercises that were named, or that this --out folder used before, or that are here, or else ours."""
+    here = [path for path in (Path("instructor/source"), Path("course/instructor/source")) if path.is_dir()]
+    earlier = Path(options["source"]) if options and options.get("source") else None
+    if earlier and not earlier.is_dir() and not (given or here):
+        raise Problem(f"The last run used the exercises in {earlier}, which has gone. Give their place with --source.")
+    source = given or (earlier if earlier and earlier.is_dir() else here[0] if here else STOCK)
+    is_stock = source.resolve() == STOCK.resolve()
+    if not is_stock:
+        print(f"Using the exercises in {source}.")
+    if options is not None:
+        options["source"] = "" if is_stock else str(source.resolve())
+    return source
+
+
+def copy(given: Namespace) -> None:
+    copy_course(given.folder, given.through, given.solutions, _source(given.source))
+
+
+def release(given: Namespace) -> None:
+    from .publishing import exercises
+
+    source = _source(given.source)
+    if source == STOCK and "site-packages" in STOCK.parts and not given.out:
+        raise Problem(
+            "There is no instructor/source here. Make one with `simgames copy DIR --solutions`, or give --source."
+        )
+    above = source.resolve().parent
+    exercises.release(source, given.out or (above.parent if above.name == "instructor" else above) / "exercises")
+
+
+def _mark_column(given: Namespace, state: dict[str, Any], exercise: "Exercise", is_new: bool) -> "MarkColumn | None":
+    """The folder keeps a copy of its roster, for when the instructor's own has gone from Downloads."""
+    from .grading.export import MarkColumn, column_with_our_marks, has_column
+    from .intake.roster import Roster
+
+    options = state["options"]
+    kept = given.out / ".roster-as-given.csv"
+    if "roster" not in options and "roster.csv" in state.get("written", {}) and (given.out / "roster.csv").exists():
+        # Format 1 did not note its roster or column, but the roster that it wrote will do.
+        write(kept, (given.out / "roster.csv").read_bytes())
+        options["roster"] = str(kept.resolve())
+        options.setdefault("column", column_with_our_marks(Roster(kept), state["students"]))
+    if "roster" not in options and given.column:
+        raise Problem("--column names a column of the roster, so it needs --roster.")
+    if "roster" not in options:
+        return None
+    path = Path(options["roster"]) if given.roster or Path(options["roster"]).exists() else kept
+    roster = Roster(path)
+    if is_new and not given.column and not has_column(roster, options.get("column") or ""):
+        options.pop("column", None)  # it was a column of another roster
+    column = MarkColumn(roster, exercise.name, exercise.out_of, options.get("column"))
+    write(kept, path.read_bytes())
+    return column
+
+
+def grade(given: Namespace) -> None:
+    from .grading import ledger, running
+    from .grading.marking import Settings
+    from .publishing.exercises import find_exercise
+    from .run_all import Allowed, usual_seconds
+    from .tournament.entries import read_opponents
+
+    if given.out.resolve() == given.submissions.resolve():
+        raise Problem("--out must not be the folder of submissions itself.")
+    if not given.submissions.exists():
+        raise Problem(f"{given.submissions} does not exist.")
+    with only_run_in(given.out):
+        state = load_state(given.out / "grading.json", ledger.FORMAT)
+        earlier_roster = state.get("options", {}).get("roster")
+        names = "roster", "column", "timeout", "memory", "opponents"
+        options = remembered(state, **{name: getattr(given, name) for name in names})
+        exercise = find_exercise(given.exercise, _source(given.source, options))
+        if state.setdefault("exercise", exercise.name) != exercise.name:
+            raise Problem(
+                f"{given.out} holds the grades of {state['exercise']}. Give each exercise its own folder with --out."
+            )
+        column = _mark_column(given, state, exercise, is_new=options.get("roster") != earlier_roster)
+        allowed = Allowed(options.get("timeout", usual_seconds(exercise)), options.get("memory", Allowed.megabytes))
+        if not given.opponents and "opponents" in options and not Path(options["opponents"]).exists():
+            print(f"The opponents in {options.pop('opponents')} have gone, so nobody will play them.")
+        opponents = read_opponents(exercise, Path(options["opponents"]), allowed) if "opponents" in options else None
+        running.grade(exercise, given.submissions, given.out, state, column, Settings(allowed, opponents), given.jobs)
+
+
+def gradescope(given: Namespace) -> None:
+    from .grading.gradescope import make_zip
+    from .publishing.exercises import find_exercise
+    from .run_all import Allowed, usual_seconds
+    from .tournament.entries import read_opponents
+
+    exercise = find_exercise(given.exercise, _source(given.source))
+    allowed = Allowed(usual_seconds(exercise))
+    opponents = read_opponents(exercise, given.opponents, allowed).entries if given.opponents else []
+    make_zip(exercise, given.out or Path(f"{exercise.name}-autograder.zip"), list(map(asdict, opponents)))
+
+
+def tournament(given: Namespace) -> None:
+    from .publishing.exercises import find_exercise
+    from .tournament.entries import ENTRY_EXERCISE
+    from .tournament.running import run_tournament
+
+    if given.source and not given.source.is_dir():
+        raise Problem(f"{given.source} is not a folder.")
+    if not given.entries.exists():
+        raise Problem(f"{given.entries} does not exist.")
+    with only_run_in(given.out):
+        state = load_state(given.out / "tournament.json")
+        options = remembered(state, games=given.games, seed=given.seed, aliases=given.aliases, timeout=given.timeout)
+        source = _source(given.source, options)
+        exercise = find_exercise(ENTRY_EXERCISE, source if (source / ENTRY_EXERCISE).is_dir() else STOCK)
+        run_tournament(exercise, given.entries, given.out, state, given.jobs, given.scheduler)

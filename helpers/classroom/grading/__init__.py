@@ -1,0 +1,1 @@
+"""From hand-ins to marks, feedback and a file for the gradebook."""

@@ -1,0 +1,117 @@
+"""`simgames gradescope` makes an autograder zip. Inside Gradescope, this module then grades one submission."""
+
+import io
+import json
+import os
+import sys
+import threading
+import time
+import zipfile
+from collections.abc import Callable
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+
+from .. import limits, run_all
+from ..child import CONFINE
+from ..files import PACKAGE, TEMPLATES, Problem, package_files, write
+from ..intake.hand_ins import one_hand_in
+from ..publishing.exercises import Exercise, grade_id, is_test
+from ..publishing.route import COURSE
+from ..run_all import Allowed, Reply
+from .marking import Outcome, Settings, mark, mark_test
+
+# By default Gradescope gives a submission 600 seconds and 768 MB, of which our own processes take about 200.
+SECONDS_TO_AIM_FOR, SECONDS_AT_MOST, MEGABYTES = 420, 540, 450
+LIBRARIES = "nbgrader psutil numpy matplotlib ipywidgets tqdm ipython cloudpickle charset-normalizer clevercsv"
+UNFINISHED = "Grading ran out of time before it reached this question. Is some code very slow? Tell your instructor."
+
+
+def make_zip(exercise: Exercise, path: Path, opponents: list[dict[str, Any]]) -> None:
+    """The zip holds the checks, hidden cases and all, but no solution."""
+    versions = {"name": exercise.name, "template": exercise.template, "released": exercise.released}
+    files: dict[str, str | bytes] = {
+        "setup.sh": (TEMPLATES / "gradescope" / "setup.sh").read_text("utf-8"),
+        "run_autograder": (TEMPLATES / "gradescope" / "run_autograder").read_text("utf-8"),
+        "requirements.txt": "".join(f"{name}=={metadata.version(name)}\n" for name in LIBRARIES.split()),
+        "python-version": "{}.{}\n".format(*sys.version_info),
+        "opponents.json": json.dumps(opponents),
+        "exercise.json": json.dumps(versions),
+        "helpers/course/route.toml": (COURSE / "route.toml").read_bytes(),
+    }
+    for file in package_files():
+        files[f"helpers/{file.relative_to(PACKAGE).as_posix()}"] = file.read_bytes()
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system, member.external_attr = 3, 0o100755 << 16  # executable, wherever it is made
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    if path.exists() and not (zipfile.is_zipfile(path) and b"run_autograder" in path.read_bytes()):
+        raise Problem(f"{path} exists and is not an autograder. Choose another name with --out.")
+    write(path, buffer.getvalue())
+    automatic = sum(exercise.points[grade_id(cell)] for cell in exercise.template.cells if is_test(cell))
+    print(f"Wrote {path}. In Gradescope, set the autograder's points to {automatic:g}.")
+    if by_hand := exercise.out_of - automatic:
+        print(f"Enable manual grading there for the other {by_hand:g}.")
+
+
+def _results(exercise: Exercise, notebook: NotebookNode, outcome: Outcome) -> dict[str, Any]:
+    tests = {}
+    said = []
+    for cell in notebook.cells:
+        said += [outcome.feedback[cell.id]] if cell.id in outcome.feedback else []
+        if is_test(cell):
+            name = grade_id(cell)
+            output = "\n".join(said) if name in outcome.scores else UNFINISHED
+            tests[name] = {"score": outcome.scores.get(name, 0), "max_score": exercise.points[name], "output": output}
+            said = []
+    doubts = "; ".join(flag.words for flag in outcome.flags)
+    doubts = doubts and f"Please check: {doubts}. If a mark seems wrong, ask for a regrade."
+    return {
+        "score": round(sum(outcome.scores.values()), 2),
+        "output": f"{doubts}\n{outcome.opponents}".strip(),
+        "output_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "tests": [{"name": name, **tests[name]} for name in exercise.points if name in tests],
+    }
+
+
+def _stop_now() -> None:
+    """Leave in time, with the results so far. Gradescope gives nothing at all for a run that it has to stop."""
+    run_all.cancelled.set()
+    limits.stop_all()
+    os._exit(0)
+
+
+def grade_submission(root: Path, opponents: Callable[[Reply], str] | None) -> None:
+    """Write results.json for the submission under `root`: at once, after each question, and at the end."""
+    stored = nbformat.from_dict(json.loads((root / "source" / "exercise.json").read_bytes()))
+    exercise = Exercise(stored.name, stored.template, stored.template, stored.released)
+    so_far = Outcome()
+
+    def report(results: dict[str, Any]) -> None:
+        write(root / "results" / "results.json", json.dumps(results, indent=1))
+
+    def on_test(cell: NotebookNode, reply: Reply) -> None:
+        mark_test(cell, reply, so_far)
+        report(_results(exercise, exercise.template, so_far))
+
+    report(_results(exercise, exercise.template, so_far))
+    os.environ[CONFINE] = str(MEGABYTES)
+    alarm = threading.Timer(SECONDS_AT_MOST, _stop_now)
+    alarm.daemon = True
+    alarm.start()
+    allowed = Allowed(run_all.usual_seconds(exercise), MEGABYTES, deadline=time.time() + SECONDS_TO_AIM_FOR)
+    try:
+        submitted = one_hand_in(root / "submission", exercise).notebook()
+        report(_results(exercise, *mark(exercise, submitted, Settings(allowed, opponents), on_test)))
+    except Problem as problem:
+        output = f"Not graded: {problem}\nUpload your {exercise.name}.ipynb, and nothing else."
+        report({"score": 0, "output": output, "output_format": "text"})
+    except KeyboardInterrupt:  # the alarm has gone off
+        pass

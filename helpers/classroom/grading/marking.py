@@ -1,0 +1,165 @@
+"""Mark one notebook: run it, find what each check earned, and note every reason to doubt that."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_output
+
+from ...checks.cases import Result
+from ..files import Problem
+from ..intake.rebuild import Rebuilt, rebuild
+from ..limits import OUT_OF_TIME
+from ..publishing.exercises import Exercise, grade_id, is_test, is_written
+from ..run_all import Allowed, Reply, Run, Session, run_all
+from .flags import Flag
+
+# Errors in an answer that the student's own computer might not raise.
+MACHINE_ERRORS = {
+    "ImportError",
+    "ModuleNotFoundError",
+    "FileNotFoundError",
+    "PermissionError",
+    "OSError",
+    "MemoryError",
+}
+NEAR_A_PASS = 0.6  # a strategy that earns this share may well have passed its own check, which plays few games
+
+
+@dataclass(frozen=True)
+class Settings:
+    allowed: Allowed = Allowed()
+    opponents: Callable[[Reply], str] | None = None  # plays a packed strategy against earlier entries, for feedback
+
+
+@dataclass
+class Outcome:
+    """What running a notebook showed. It is stored as JSON."""
+
+    scores: dict[str, float] = field(default_factory=dict)  # by question
+    feedback: dict[str, str] = field(default_factory=dict)  # by cell id
+    flags: list[Flag] = field(default_factory=list)
+    fingerprint: str = ""
+    fault: str = ""  # why a strategy could not be played
+    opponents: str = ""
+    is_other_edition: bool = False
+
+    def __post_init__(self) -> None:
+        self.flags = [Flag(*flag) for flag in self.flags]  # JSON gives lists
+
+    @property
+    def should_be_tried_again(self) -> bool:
+        return any(flag.kind in ("limit", "machine") for flag in self.flags)
+
+
+def _result_flags(name: str, result: Result) -> list[Flag]:
+    flags = []
+    if result.share < 1 and "TooSlow" in result.errors:
+        flags.append(Flag("limit", f"{OUT_OF_TIME} at {name}"))
+    if result.facts.get("cut_short"):
+        flags.append(Flag("limit", f"{name} is slow, so it played fewer games than usual"))
+    if result.share < 1 and (errors := MACHINE_ERRORS & set(result.errors)):
+        flags.append(Flag("machine", f"{name} raised {', '.join(sorted(errors))}"))
+    return flags
+
+
+def mark_test(cell: NotebookNode, reply: Reply, outcome: Outcome) -> bool:
+    """Enter a test's points, and return whether a student would see it pass.
+
+    Points need positive evidence: a report that the test ran to its end.
+    """
+    name = grade_id(cell)
+    results = [Result(**result) for result in reply.get("results", [])]
+    is_plain_assertions = "checks.question" not in cell.source
+    share = 0.0
+    if cause := reply.get("stopped"):
+        words = f"The answer {cause} while it was being tested."
+        outcome.flags.append(Flag("limit", f"{cause} at {name}"))
+    elif reply["error"] or not (results or is_plain_assertions):
+        error = reply["error"] or "no verdict"
+        words = f"The test stopped with {error}."
+        if not (reply["tampered"] or (is_plain_assertions and error not in MACHINE_ERRORS)):
+            outcome.flags.append(Flag("check stopped", f"the check of {name} stopped with {error}"))
+    elif results:
+        share = sum(min(1, max(0, float(result.share))) for result in results) / len(results)
+        lines = [line for r in results for line in (r.verdict, r.reason if 0 <= r.share < 1 else "", r.details)]
+        words = "\n".join(filter(None, lines))
+        outcome.fingerprint = str(results[-1].facts.get("fingerprint") or outcome.fingerprint)
+        outcome.flags += [flag for result in results for flag in _result_flags(name, result)]
+    else:
+        share, words = 1.0, "passed"
+    if reply.get("tampered"):
+        outcome.flags.append(Flag("tampered", "it changes the checks or the package; we undid that"))
+    outcome.scores[name] = round(share * float(cell.metadata.nbgrader.points), 2)
+    outcome.feedback[cell.id] = words
+    if results and results[-1].facts.get("fingerprint"):
+        return share >= NEAR_A_PASS
+    return share == 1 or (bool(results) and all(result.passes_visible for result in results))
+
+
+def _lost_lines(rebuilt: Rebuilt, run: Run, lost_marks: bool, outcome: Outcome) -> None:
+    """Tell the student of each line that failed. Tell the instructor of those that may be the machine's fault."""
+    cells = rebuilt.notebook.cells
+    next_test = {
+        cell.id: next((grade_id(later) for later in cells[index:] if is_test(later)), "")
+        for index, cell in enumerate(cells)
+        if any(lost.cell == cell.id for lost in run.lost)
+    }
+    for lost in run.lost:
+        said = outcome.feedback.get(lost.cell, "")
+        outcome.feedback[lost.cell] = f"{said}\nThis cell had a line that did not finish: {lost.words}".strip()[:2000]
+        where = next_test[lost.cell] or (
+            "the end" if run.missing else ""
+        )  # a line below the last check changes nothing
+        if where and lost.kind == "limit":
+            outcome.flags.append(Flag("limit", f"{lost.cause} at {where}"))
+        elif where and lost_marks and (lost.kind == "machine" or (lost.kind == "import" and run.missing)):
+            outcome.flags.append(Flag("machine", f"{lost.cause} at {where}"))
+
+
+def _outcome(exercise: Exercise, rebuilt: Rebuilt, run: Run) -> Outcome:
+    outcome = Outcome(feedback=dict(rebuilt.remarks), is_other_edition=rebuilt.is_other_edition)
+    outcome.flags += [Flag("guess", guess) for guess in rebuilt.guesses]
+    for cell in filter(is_test, rebuilt.notebook.cells):
+        name = grade_id(cell)
+        if not mark_test(cell, run.replies[name], outcome) and name in rebuilt.ticked:
+            outcome.flags.append(Flag("disagrees", f"the saved check of {name} shows a pass, but it fails here"))
+        if name in run.found_later and not rebuilt.guesses:
+            outcome.flags.append(Flag("guess", f"{name} needs a cell from below its check"))
+        if exercise.entry and not outcome.fingerprint and not outcome.scores[name]:
+            results = run.replies[name].get("results") or [{"details": "", "verdict": outcome.feedback[cell.id]}]
+            outcome.fault = " ".join((results[-1]["details"] or results[-1]["verdict"]).split())[:200]
+        # nbgrader reads a test's mark from its result.
+        score = new_output("execute_result", {"text/plain": str(outcome.scores[name])}, execution_count=None)
+        cell.outputs = [new_output("stream", name="stdout", text=outcome.feedback[cell.id]), score]
+    lost_marks = any(score < exercise.points[name] for name, score in outcome.scores.items())
+    _lost_lines(rebuilt, run, lost_marks, outcome)
+    outcome.flags = list(dict.fromkeys(outcome.flags))
+    return outcome
+
+
+def mark(
+    exercise: Exercise,
+    submitted: NotebookNode,
+    settings: Settings,
+    on_test: Callable[[NotebookNode, Reply], None] = lambda cell, reply: None,
+) -> tuple[NotebookNode, Outcome]:
+    """The rebuilt notebook, with our outputs, and how it did. Raises Problem if it cannot be graded."""
+    rebuilt = rebuild(exercise, submitted)
+    packed: Reply = {}
+
+    def at_check(session: Session, cell: NotebookNode) -> Reply:
+        if settings.opponents:
+            packed.update(session.ask("parcel", exercise.entry))
+        reply = session.ask("test", cell.source)
+        on_test(cell, reply)
+        return reply
+
+    try:
+        run = run_all(rebuilt, settings.allowed, at_check, for_a_marker=any(map(is_written, exercise.template.cells)))
+        outcome = _outcome(exercise, rebuilt, run)
+    except (ValueError, TypeError, LookupError, AttributeError) as error:  # a kernel can be made to send anything
+        raise Problem(f"could not be run: {type(error).__name__}: {str(error)[:200]}") from error
+    if settings.opponents and outcome.fingerprint and "parcel" in packed:
+        outcome.opponents = settings.opponents(packed)
+    return rebuilt.notebook, outcome

@@ -1,0 +1,104 @@
+"""From the bytes of a hand-in to a valid notebook that holds only what grading needs."""
+
+import json
+import re
+from contextlib import suppress
+from typing import Any
+from urllib.parse import unquote
+
+import nbformat
+from nbformat import NotebookNode
+
+from ..files import Problem, digest
+from ..outputs import harmless, is_picture, joined
+from ..tables import decode
+
+MOST_CHARACTERS = 1_000_000  # that the student typed
+MOST_CELLS = 2000
+MOST_VALUES = 3_000_000  # in the JSON. Each takes far more memory than it takes bytes.
+MOST_PASTED = 15_000_000  # characters, in one pasted picture
+NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)?$", re.IGNORECASE)  # browsers add those endings
+PICTURE_KINDS = ("image/png", "image/jpeg", "image/gif", "image/webp")
+# JupyterLab attaches a pasted picture to its cell, and Colab writes it into the text.
+PASTED = re.compile(
+    r"""(?<=[("'])(?:attachment:(?P<name>[^)"'\n]+)|data:(?P<kind>image/\w+);base64,(?P<data>[\w+/=]+))"""
+)
+
+
+def _with_pictures(text: str, attached: Any) -> NotebookNode:
+    """A text cell. Each picture is named after its content, so that cells can be joined."""
+    kept = {}
+
+    def keep(found: re.Match[str]) -> str:
+        offered = {found["kind"]: found["data"]}
+        if found["name"] and isinstance(attached, dict):
+            offered = attached.get(found["name"]) or attached.get(unquote(found["name"])) or {}
+        for kind in PICTURE_KINDS:
+            if is_picture(data := "".join(joined(offered.get(kind)).split()), MOST_PASTED):
+                kept[digest(data)] = {kind: data}
+                return f"attachment:{digest(data)}"
+        return "missing-picture"  # Formgrader fails on a page that names an attachment which is not there
+
+    cell = nbformat.v4.new_markdown_cell(PASTED.sub(keep, text))
+    if kept:
+        cell.attachments = nbformat.from_dict(kept)
+    return cell
+
+
+def _cell(raw: dict[str, Any], number: int) -> NotebookNode:
+    source = joined(raw.get("source", raw.get("input")))  # format 3 called it input
+    if raw["cell_type"] == "code":
+        cell = nbformat.v4.new_code_cell(source)
+        cell.outputs = nbformat.from_dict(harmless(raw.get("outputs")))
+        cell.execution_count = 1 if raw.get("execution_count") or raw.get("prompt_number") else None
+    else:
+        cell = _with_pictures(source, raw.get("attachments"))
+    cell.id = f"cell-{number}"
+    # What the cell says it is. These are only hints, and are kept apart from the labels that nbgrader trusts.
+    cell.metadata.was = {"id": str(raw.get("id", "")), "grade_id": ""}
+    with suppress(KeyError, TypeError):
+        cell.metadata.was.grade_id = str(raw["metadata"]["nbgrader"]["grade_id"])
+    with suppress(KeyError, TypeError):  # a copy that we stored earlier
+        cell.metadata.was = {key: str(raw["metadata"]["was"][key]) for key in ("id", "grade_id")}
+    return cell
+
+
+def clean_notebook(raw: Any) -> NotebookNode:
+    """A valid notebook, from whatever JSON a student's notebook holds."""
+    notebook = nbformat.v4.new_notebook()
+    try:
+        sheets = raw.get("worksheets", [raw])  # format 3 had worksheets
+        cells = [cell for sheet in sheets for cell in sheet["cells"]]
+        if len(cells) > MOST_CELLS:
+            raise Problem(f"too large: over {MOST_CELLS:,} cells")
+        notebook.cells = [_cell(cell, number) for number, cell in enumerate(cells)]
+    except (KeyError, TypeError, AttributeError):
+        raise Problem("corrupt notebook: it is JSON, but its cells are missing or damaged") from None
+    if sum(len(cell.source) for cell in notebook.cells) > MOST_CHARACTERS:
+        raise Problem(f"too large: over {MOST_CHARACTERS:,} characters in its cells")
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    notebook.metadata.simgames = {}
+    with suppress(KeyError, TypeError, AttributeError):
+        notebook.metadata.simgames = {key: str(value) for key, value in raw["metadata"]["simgames"].items()}
+    return notebook
+
+
+def read_hand_in(file_name: str, data: bytes) -> NotebookNode:
+    """A .py file becomes a notebook of one cell. Raises Problem if there is no reading it."""
+    text = decode(data)
+    if file_name.lower().endswith(".py"):
+        script = {"cell_type": "code", "source": text}
+        return clean_notebook({"cells": [script], "metadata": {"simgames": {"script": True}}})
+    if not text.strip():
+        raise Problem("corrupt notebook: the file is empty")
+    if sum(map(text.count, ",[{")) > MOST_VALUES:
+        raise Problem(f"too large: over {MOST_VALUES:,} values; clear its outputs")
+    try:
+        return clean_notebook(json.loads(text, strict=False))
+    except (ValueError, RecursionError) as error:
+        raise Problem(f"corrupt notebook: not valid JSON ({error})") from None
+
+
+def work_digest(notebook: NotebookNode) -> str:
+    """The same for two notebooks in which the same things are typed, whatever their outputs and pictures."""
+    return digest([re.sub(r"(?<=\]\()[^)]*", "", cell.source) for cell in notebook.cells])

@@ -1,0 +1,1 @@
+"""From the sources to what students are given: exercises and hand-outs."""
