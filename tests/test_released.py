@@ -129,6 +129,19 @@ def test_a_graded_folder_opens_whole_without_its_hand_ins_or_its_roster(stored):
     assert json.loads((graded / "grading.json").read_bytes())["format"] == 2
 
 
+def test_a_hand_in_that_had_been_withdrawn_does_not_come_back_as_ok(stored):
+    """Format 1 set a student's notebook aside when their next one could not be read."""
+    graded = stored / "graded"
+    state = json.loads((graded / "grading.json").read_bytes())
+    state["students"]["complete"]["problem"] = "corrupt notebook: the file is empty"
+    save(graded / "grading.json", json.dumps(state))
+    shutil.move(graded / "nbgrader/submitted/complete", graded / "nbgrader/withdrawn/complete")
+    assert simgames("grade", "qwixx_2_plan", stored / "hand_ins/qwixx_2_plan/slips.ipynb", "--out", graded) == 0
+    row = read_csv(graded / "grades.csv")["complete"]
+    assert (row["status"], row["score"]) == ("corrupt notebook: the file is empty", "")
+    assert len(list(graded.glob("hand_ins/complete/*/*"))) == 1
+
+
 def test_a_tournament_folder_gives_the_same_standings(stored):
     out = stored / "tournament"
     before = read_csv(out / "standings.csv")

@@ -51,6 +51,8 @@ def test_an_older_download_undoes_nothing_but_a_kept_file_can_be_chosen(tmp_path
     assert grade(new) == grade(old) == {"evanseli": ("40", "ok")}
     [earlier] = [path for path in tmp_path.glob("out/hand_ins/*/*/*") if b"# not done" in path.read_bytes()]
     assert grade(earlier) == grade(new) == {"evanseli": ("36", "ok")}
+    [later] = set(tmp_path.glob("out/hand_ins/*/*/*")) - {earlier}
+    assert [grade(path)["evanseli"][0] for path in (later, earlier)] == ["40", "36"]
 
 
 def test_a_student_may_go_back_to_an_earlier_version(tmp_path, grade):

@@ -76,13 +76,14 @@ class Ledger:
             platform = "" if not number else "canvas" if re.fullmatch(r"[^\sA-Z]+", about["name"]) else "moodle"
             sender = Sender(about["name"], platform, number, [number] if number else [], late=about["late"])
             copy = stored_copy(student)
-            hand_in = HandIn(sender, "", problem=about.get("problem") or "it had not been graded yet")
-            if copy.exists():
-                hand_in = HandIn(sender, "", copy.read_bytes())
+            hand_ins = [HandIn(sender, "", copy.read_bytes())] if copy.exists() else []
+            if about.get("problem") or not hand_ins:  # the copy, if there is one, is of an earlier hand-in
+                hand_ins.append(HandIn(sender, "", problem=about.get("problem") or "it had not been graded yet"))
             origin = about["origin"]
             is_alone = Path(origin).suffix.lower() in (".ipynb", ".py", ".json", ".txt")
-            file = self._store(student, hand_in)
-            self.records.append(Record(student, sender, "", "", file, hand_in.problem, [origin], origin, is_alone))
+            for hand_in in hand_ins:
+                file = self._store(student, hand_in)
+                self.records.append(Record(student, sender, "", "", file, hand_in.problem, [origin], origin, is_alone))
 
     def _is_migrated_copy(self, record: Record, hand_in: HandIn, origin: str, ids: set[str]) -> bool:
         """Format 1 may have read this file's path differently, and so have given it another id."""
@@ -113,7 +114,7 @@ class Ledger:
         content = digest(hand_in.data, hand_in.problem)
         is_alone = is_one_file(Path(origin))
         if migrated := [record for record in self.records if self._is_migrated_copy(record, hand_in, origin, ids)]:
-            old = min(migrated, key=lambda record: record.id != hand_in.sender.id)
+            old = min(reversed(migrated), key=lambda record: record.id != hand_in.sender.id)
             old.digest = content
             old.path = hand_in.path
             old.problem = hand_in.problem
@@ -126,22 +127,23 @@ class Ledger:
         was_revealed = record.sender.platform == "canvas" and hand_in.sender.platform == "canvas anonymous"
         if not (is_our_copy or was_revealed):
             record.sender = hand_in.sender
-        if origin not in record.origins:
-            later = self.records[self.records.index(record) + 1 :]
-            rivals = [other for other in later if other.id == record.id]
-            if is_alone or any(origin in other.origins for other in rivals):  # it has come back, and counts again
-                self.records.remove(record)
-                self.records.append(record)
-                record.was_alone = record.was_alone or is_alone
-            elif rivals and rivals[-1].path == record.path and not rivals[-1].was_alone:
-                rivals[
-                    -1
-                ].doubt = f"{Path(origin).name} has an earlier version, which the student may have gone back to"
-            record.origins.append(origin)
+        if is_our_copy or origin not in record.origins:
+            self._came_again(record, origin, is_alone)
         if is_alone:
             record.doubt = ""
             record.is_confirmed = record is not self.records[-1]
         return record
+
+    def _came_again(self, record: Record, origin: str, is_alone: bool) -> None:
+        """It counts again if the instructor chose it, or if it has taken a later hand-in's place in the same batch."""
+        later = [other for other in self.records[self.records.index(record) + 1 :] if other.id == record.id]
+        if is_alone or any(origin in other.origins for other in later):
+            self.records.remove(record)
+            self.records.append(record)
+            record.was_alone = record.was_alone or is_alone
+        elif later and later[-1].path == record.path and not later[-1].was_alone:
+            later[-1].doubt = f"{Path(origin).name} has an earlier version, which the student may have gone back to"
+        record.origins = sorted({*record.origins, origin})
 
     def _new(self, hand_in: HandIn, content: str, origin: str, is_alone: bool) -> Record:
         sender = hand_in.sender

@@ -68,7 +68,7 @@ def _owner(ids: list[str], records: list[Record], match: Match | None) -> Owner:
         owner.notes.append(f"{len(records)} hand-ins are kept, and {source} counts")
     if standing.doubt:
         owner.flags.append(Flag("which hand-in", standing.doubt))
-    if not standing.origins and not standing.was_alone:
+    if not (standing.origins or standing.was_alone or standing.problem):
         owner.flags.append(Flag("which hand-in", "no longer among the submissions"))
     if match and match.doubt:
         owner.flags.append(Flag("group", match.doubt))
