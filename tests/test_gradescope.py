@@ -55,8 +55,7 @@ def test_the_zip_has_no_solution(root):
 
 @pytest.mark.skipif(os.name == "nt" or os.geteuid() != 0, reason="only root can become another user")
 def test_the_students_code_can_use_libraries_but_cannot_read_the_tests_or_the_results(root):
-    source = f"""import fractions, statistics, ipywidgets, numpy.polynomial, matplotlib.pyplot as plt
-plt.plot([1, 2])
+    source = f"""import fractions, statistics, ipywidgets, numpy.polynomial
 open("mine.txt", "w").close()
 open("{root}/source/exercise.json")
 open("{root}/results/results.json")

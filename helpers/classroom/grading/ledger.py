@@ -62,8 +62,7 @@ class Ledger:
         if hand_in.problem:
             return ""
         ending = ".py" if hand_in.path.lower().endswith(".py") else ".ipynb"
-        name = re.sub(r"[^\w .,-]", "_", hand_in.sender.name)[:60].strip(" .")
-        file = f"{student}/{digest(hand_in.data)[:8]}/{name or student}{ending}"
+        file = f"{student}/{digest(hand_in.data)[:8]}/{student}{ending}"
         if not (self.folder / file).exists():
             write(self.folder / file, hand_in.data)
         return file

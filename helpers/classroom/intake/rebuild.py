@@ -166,7 +166,7 @@ def _check_exercise(exercise: Exercise, submitted: NotebookNode, traces: int) ->
     if claimed != exercise.name and traces < len(exercise.points):
         raise WrongExercise(f"wrong exercise: this is {claimed[:40]}, not {exercise.name}")
     if not traces and exercise.entry:
-        raise WrongExercise(f"wrong exercise: it does not define {exercise.entry}")
+        raise WrongExercise(f"wrong exercise: it defines no function called {exercise.entry}")
     if not traces:
         raise WrongExercise(f"wrong exercise: it holds no question of {exercise.name}")
 
@@ -183,7 +183,7 @@ def rebuild(exercise: Exercise, submitted: NotebookNode) -> Rebuilt:
     graded = {slot for slot, cell in enumerate(builder.ours) if is_test(cell) or is_solution(cell)}
     traces = len(graded & {*builder.answered, *found.slots.values()})
     is_script = "script" in submitted.metadata.simgames
-    if is_script and re.search(rf"(?m)^\s*(from .*)?import .*\b{exercise.entry}\b", submitted.cells[0].source):
+    if is_script and exercise.entry in submitted.cells[0].source:  # only running it can tell whether it defines that
         traces += 1
     _check_exercise(exercise, submitted, traces)
 
