@@ -1,5 +1,6 @@
 """The nbgrader course folder. Its gradebook holds every mark, and Formgrader enters those made by hand."""
 
+import re
 import shutil
 import warnings
 from collections.abc import Iterator
@@ -56,6 +57,15 @@ def _schema_version() -> str | None:
     return ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()
 
 
+def _database_url(path: Path) -> str:
+    """SQLAlchemy escapes the two signs that it would misread. It cannot take every accent, so it gets only those."""
+
+    def escaped(sign: re.Match[str]) -> str:
+        return str(sqlalchemy.URL.create("sqlite", database=sign[0])).removeprefix("sqlite:///")
+
+    return "sqlite:///" + re.sub("[%?]", escaped, str(path.resolve()))
+
+
 @contextmanager
 def database_errors() -> Iterator[None]:
     try:
@@ -69,7 +79,7 @@ class CourseFolder:
         self.root, self.exercise, name = root, exercise, exercise.name
         if not (root / "nbgrader_config.py").exists():
             write(root / "nbgrader_config.py", (TEMPLATES / "nbgrader_config.py.in").read_bytes())
-        url = sqlalchemy.URL.create("sqlite", database=str((root / "gradebook.db").resolve())).render_as_string()
+        url = _database_url(root / "gradebook.db")
         with swapped(vars(api), {"get_alembic_version": _schema_version}):
             self.book = api.Gradebook(url)
         self.book.update_or_create_assignment(name)
