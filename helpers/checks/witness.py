@@ -59,16 +59,17 @@ def restore() -> bool:
 def run_test(notebook: dict[str, Any], source: str) -> dict[str, Any]:
     """Run a test cell's source among the notebook's names, and report how it went."""
     tampered = restore() or notebook.get("checks", checks) is not checks
-    notebook["checks"], error, message, missing = checks, "", "", []
+    notebook["checks"] = checks
+    error = ""
+    missing: list[str] = []
     cases.results.clear()
     try:
         exec(compile(source, "<test>", "exec"), notebook)
     except BaseException as raised:
-        error = type(raised).__name__
-        message = str(raised)[:200]  # for the instructor alone, since it could give a hidden test away
+        error = type(raised).__name__  # its message could give a hidden test away
         missing = [raised.name] if isinstance(raised, NameError) and raised.name else []
     if restore():
         tampered, error = True, "a change to the checks"
     results = [asdict(result) for result in cases.results.values()]
     missing += [name for result in cases.results.values() for name in result.missing]
-    return {"error": error, "message": message, "results": results, "tampered": tampered, "missing": missing}
+    return {"error": error, "results": results, "tampered": tampered, "missing": missing}

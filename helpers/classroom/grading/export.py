@@ -149,7 +149,8 @@ class MarkColumn:
         """Only our column, and only the rows that have our mark. Canvas takes anything else as a change to undo."""
         roster = self.roster
         rows = [row for row in roster.body if row is roster.points_row or any(row is own for own in self.filled)]
-        return self._text([[row[index] for index in self._columns_to_import()] for row in [roster.header, *rows]])
+        columns = self._columns_to_import()
+        return self._text([[row[index] for index in columns] for row in [roster.header, *rows]])
 
     def remark(self) -> str:
         """Where the marks are, and what the platform will make of that."""

@@ -82,7 +82,7 @@ def mark_test(cell: NotebookNode, reply: Reply, outcome: Outcome) -> bool:
             outcome.flags.append(Flag("check stopped", f"the check of {name} stopped with {error}"))
     elif results:
         share = sum(min(1, max(0, float(result.share))) for result in results) / len(results)
-        lines = [line for r in results for line in (r.verdict, r.reason if 0 <= r.share < 1 else "", r.details)]
+        lines = [line for r in results for line in (r.verdict, r.reason if r.share < 1 else "", r.details)]
         words = "\n".join(filter(None, lines))
         outcome.fingerprint = str(results[-1].facts.get("fingerprint") or outcome.fingerprint)
         outcome.flags += [flag for result in results for flag in _result_flags(name, result)]
@@ -100,17 +100,13 @@ def mark_test(cell: NotebookNode, reply: Reply, outcome: Outcome) -> bool:
 def _lost_lines(rebuilt: Rebuilt, run: Run, lost_marks: bool, outcome: Outcome) -> None:
     """Tell the student of each line that failed. Tell the instructor of those that may be the machine's fault."""
     cells = rebuilt.notebook.cells
-    next_test = {
-        cell.id: next((grade_id(later) for later in cells[index:] if is_test(later)), "")
-        for index, cell in enumerate(cells)
-        if any(lost.cell == cell.id for lost in run.lost)
-    }
+    places = {cell.id: index for index, cell in enumerate(cells)}
     for lost in run.lost:
         said = outcome.feedback.get(lost.cell, "")
         outcome.feedback[lost.cell] = f"{said}\nThis cell had a line that did not finish: {lost.words}".strip()[:2000]
-        where = next_test[lost.cell] or (
-            "the end" if run.missing else ""
-        )  # a line below the last check changes nothing
+        # A line below the last check matters only if something was missing, and so was looked for there.
+        later_tests = [grade_id(cell) for cell in cells[places[lost.cell] :] if is_test(cell)]
+        where = next(iter(later_tests), "the end" if run.missing else "")
         if where and lost.kind == "limit":
             outcome.flags.append(Flag("limit", f"{lost.cause} at {where}"))
         elif where and lost_marks and (lost.kind == "machine" or (lost.kind == "import" and run.missing)):
