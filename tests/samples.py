@@ -8,8 +8,9 @@ from pathlib import Path
 import nbformat
 
 from helpers.classroom.cli import main
-from helpers.classroom.publishing.exercises import find_exercise, grade_id
-from helpers.classroom.publishing.handout import STOCK
+from helpers.classroom.publishing.exercises import find_exercise
+from helpers.classroom.publishing.labels import grade_id
+from helpers.classroom.publishing.sources import STOCK
 
 ROOT = Path(__file__).parents[1]
 COURSE = ROOT / "course"

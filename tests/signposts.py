@@ -4,6 +4,7 @@ import csv
 import posixpath
 
 from helpers.classroom.publishing.route import COURSE, read_route
+from helpers.classroom.publishing.signposts import course_map, link
 
 ROUTE = read_route()
 GLOSSARY = COURSE / "toolbox/glossary.md"
@@ -12,15 +13,6 @@ GLOSSARY = COURSE / "toolbox/glossary.md"
 def terms():
     with open(COURSE / "terms.csv", encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
-
-
-def link(stop, folder):
-    return f"[{stop.title}]({posixpath.relpath(stop.path, folder or '.')})"
-
-
-def course_map():
-    rows = [f"| {link(stop, '')} | {stop.question} |" for stop in ROUTE[1:]]
-    return "\n".join(["| Notebook | Its question |", "|---|---|", *rows])
 
 
 def next_link(path):
@@ -37,7 +29,7 @@ def next_link(path):
 def text_of(cell, path):
     """What a cell with the tag `map` or `next` must say. For any other cell, None."""
     tags = cell.metadata.get("tags", [])
-    return course_map() if "map" in tags else next_link(path) if "next" in tags else None
+    return course_map(ROUTE) if "map" in tags else next_link(path) if "next" in tags else None
 
 
 def glossary():

@@ -13,8 +13,9 @@ from samples import COURSE, EXERCISES, ROOT, exercise
 from helpers import blackjack as bj
 from helpers import qwixx, war
 from helpers.checks.installation import OLDEST, installation_problems
-from helpers.classroom.publishing.exercises import is_test, notebook_text
-from helpers.classroom.publishing.handout import LINK
+from helpers.classroom.publishing.exercises import notebook_text
+from helpers.classroom.publishing.labels import is_test
+from helpers.classroom.publishing.signposts import LINK
 
 CHAPTERS = sorted([*COURSE.glob("*.ipynb"), *COURSE.glob("toolbox/*.ipynb")])
 NOTEBOOKS = [*CHAPTERS, *COURSE.glob("exercises/*.ipynb"), *COURSE.glob("instructor/source/*/*.ipynb")]

@@ -11,7 +11,8 @@ from nbgrader.api import Gradebook
 from samples import COURSE, EXERCISES, exercise, place, read_csv, save, simgames, solved, untouched
 from sqlalchemy import URL
 
-from helpers.classroom.publishing.exercises import grade_id, is_test, read_notebook
+from helpers.classroom.publishing.exercises import read_notebook
+from helpers.classroom.publishing.labels import grade_id, is_test
 
 
 @pytest.mark.parametrize("name", EXERCISES)
@@ -78,6 +79,7 @@ def test_an_instructors_own_exercise(tmp_path):
     test = next(cell for cell in source.cells if grade_id(cell) == "deal_out")
     test.source = "### BEGIN HIDDEN TESTS\nassert deal_out([1, 2]) == ([1], [2]), 'secret'\n### END HIDDEN TESTS"
     test.metadata.nbgrader.points = 14
+    source.cells[3].source = source.cells[3].source.replace(" (4 points)", "")
     private = save(tmp_path / "source/war/war.ipynb", source).parents[1]
     assert simgames("release", "--source", private) == 0
     assert "secret" not in (tmp_path / "exercises/war.ipynb").read_text("utf-8")

@@ -5,12 +5,13 @@ import os
 import subprocess
 import sys
 import zipfile
+from urllib.parse import unquote
 
 import pytest
 from samples import COURSE, EXERCISES, ROOT, read_csv, save, simgames, solved
 
-from helpers.classroom.publishing.handout import LINK
 from helpers.classroom.publishing.route import in_order, read_route
+from helpers.classroom.publishing.signposts import LINK
 
 
 def dead_links(folder):
@@ -18,7 +19,7 @@ def dead_links(folder):
         text = path.read_text("utf-8")
         if path.suffix == ".ipynb":
             text = "\n".join("".join(c["source"]) for c in json.loads(text)["cells"] if c["cell_type"] == "markdown")
-        yield from (target for _, target in LINK.findall(text) if not (path.parent / target).exists())
+        yield from (target for _, target in LINK.findall(text) if not (path.parent / unquote(target)).exists())
 
 
 @pytest.mark.parametrize("options", [[], ["--solutions"], ["--through", "war"], ["--through", "8", "--solutions"]])

@@ -14,7 +14,7 @@ from helpers.checks import questions
 from helpers.checks.strategy import fingerprint_of
 from helpers.classroom.grading.marking import Settings, mark
 from helpers.classroom.intake.notebooks import clean_notebook
-from helpers.classroom.publishing.exercises import grade_id, is_skipped
+from helpers.classroom.publishing.labels import grade_id, is_skipped
 from helpers.classroom.run_all import Allowed
 from helpers.classroom.tournament.entries import prepare
 from helpers.classroom.tournament.referee import Entry, Seat

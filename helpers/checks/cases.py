@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import blackjack, qwixx, war
+from .answer_key import FROM_THE_SOLUTION, key
 from .diagnosis import complaint as wording
 from .diagnosis.code import code_hint
 from .diagnosis.errors import error_hint
@@ -96,6 +97,8 @@ class Question:
     def _try(self, code: str, expected: Any, note: str, within: float, seconds: float, given: dict[str, Any]) -> Trial:
         inputs = copy.deepcopy(given)
         done = self.run(code, inputs, seconds)
+        if expected is FROM_THE_SOLUTION:
+            expected = key.keep(done) if key.known is None else key.next_value()
         if isinstance(expected, Raises):
             is_right = isinstance(done.error, expected.kind)
         else:
@@ -123,13 +126,16 @@ class Question:
         `hint` says what the case is about. It is shown as a note, where the mistake itself cannot be named.
         """
         trial = self._try(code, expected, hint, within, seconds, given)
-        self.cases.append(Case(trial.passed, hidden, brief(expected)))
+        self.cases.append(Case(trial.passed, hidden, brief(trial.expected)))
         self._known_mistakes = trial.known_mistakes
-        if not hidden:
+        if not hidden or key.is_solution:
             self.trials.append(trial)
 
-    def hidden(self, code: str, expected: Any, **options: Any) -> None:
-        """A case for grading. The student learns only how many of these passed."""
+    def hidden(self, code: str, expected: Any = FROM_THE_SOLUTION, **options: Any) -> None:
+        """A case for grading. The student learns only how many of these passed.
+
+        Leave out `expected`, and the case expects whatever the model solution gives.
+        """
         self.expect(code, expected, hidden=True, **options)
 
     def also(self, code: str, expected: Any, hint: str = "", *, within: float = 1e-9, **given: Any) -> None:

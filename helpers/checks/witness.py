@@ -14,6 +14,7 @@ from typing import Any
 
 from .. import checks
 from . import cases, cells, strategy
+from .answer_key import key
 from .running import make_repeatable
 
 _BUILTINS = ("abs", "all", "any", "eval", "exec", "isinstance", "len", "max", "min", "sum", "type")
@@ -56,8 +57,9 @@ def restore() -> bool:
     return bool(changed)
 
 
-def run_test(notebook: dict[str, Any], source: str) -> dict[str, Any]:
+def run_test(notebook: dict[str, Any], source: str, answer_key: list[str] | None, is_solution: bool) -> dict[str, Any]:
     """Run a test cell's source among the notebook's names, and report how it went."""
+    key.start(answer_key, is_solution)
     tampered = restore() or notebook.get("checks", checks) is not checks
     notebook["checks"] = checks
     error = ""
@@ -66,10 +68,12 @@ def run_test(notebook: dict[str, Any], source: str) -> dict[str, Any]:
     try:
         exec(compile(source, "<test>", "exec"), notebook)
     except BaseException as raised:
-        error = type(raised).__name__  # its message could give a hidden test away
+        error = type(raised).__name__
+        if is_solution:  # the message could give a hidden test away, so a student is not told it
+            error += f": {raised}"
         missing = [raised.name] if isinstance(raised, NameError) and raised.name else []
     if restore():
         tampered, error = True, "a change to the checks"
     results = [asdict(result) for result in cases.results.values()]
     missing += [name for result in cases.results.values() for name in result.missing]
-    return {"error": error, "results": results, "tampered": tampered, "missing": missing}
+    return {"error": error, "results": results, "tampered": tampered, "missing": missing, "answer_key": key.found}

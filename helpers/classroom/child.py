@@ -15,6 +15,7 @@ from typing import IO, Any, Self
 import psutil
 
 from .confinement import confine
+from .files import write
 from .launcher import launch
 from .limits import MARKER, Limits
 
@@ -35,10 +36,12 @@ def receive(stream: IO[bytes]) -> bytes:
 
 
 class Child:
-    """Our end: a process that runs `module.serve` in an empty folder, within its limits."""
+    """Our end: a process that runs `module.serve` within its limits, in a folder that holds only `files`."""
 
-    def __init__(self, module: str, megabytes: int) -> None:
+    def __init__(self, module: str, megabytes: int, files: dict[str, bytes] | None = None) -> None:
         self.scratch = tempfile.TemporaryDirectory(prefix="simgames-", ignore_cleanup_errors=True)
+        for name, content in (files or {}).items():
+            write(Path(self.scratch.name, name), content)
         self.limits = Limits(Path(self.scratch.name), megabytes)
         self.process = launch(module, self.scratch.name, self.limits.environment, MARKER)
         self.limits.watch(self.process.pid)

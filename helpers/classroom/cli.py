@@ -44,7 +44,13 @@ def _parser() -> argparse.ArgumentParser:
         "--solutions", action="store_true", help="add solutions, hidden tests, the guide and the sample class"
     )
 
-    release = command("release", "Make the students' exercises from their sources.")
+    copy.add_argument("--zip", type=Path, metavar="ZIP", help="also write what is new since the last copy, to post")
+
+    new = command("new", "Start an exercise of your own.")
+    new.add_argument("name", metavar="NAME")
+    new.add_argument("--after", metavar="NAME", help="the lesson or exercise that it follows (default: the last)")
+
+    release = command("release", "Prove the exercises, and make the students' versions of them.")
     release.add_argument(
         "--out", type=Path, metavar="DIR", help="default: exercises, beside the instructor or source folder"
     )

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .files import Problem, load_state, only_run_in, remembered, write
-from .publishing.handout import STOCK, copy_course
+from .publishing.contents import Course, teaching_folder
+from .publishing.handout import copy_course
+from .publishing.sources import STOCK, is_stock
 
 if TYPE_CHECKING:
     from .grading.export import MarkColumn
@@ -20,28 +22,61 @@ def _source(given: Path | None, options: dict[str, Any] | None = None) -> Path:
     if earlier and not earlier.is_dir() and not (given or here):
         raise Problem(f"The last run used the exercises in {earlier}, which has gone. Give their place with --source.")
     source = given or (earlier if earlier and earlier.is_dir() else here[0] if here else STOCK)
-    is_stock = source.resolve() == STOCK.resolve()
-    if not is_stock:
+    if not is_stock(source):
         print(f"Using the exercises in {source}.")
     if options is not None:
-        options["source"] = "" if is_stock else str(source.resolve())
+        options["source"] = "" if is_stock(source) else str(source.resolve())
     return source
 
 
 def copy(given: Namespace) -> None:
-    copy_course(given.folder, given.through, given.solutions, _source(given.source))
-
-
-def release(given: Namespace) -> None:
-    from .publishing import exercises
-
     source = _source(given.source)
-    if source == STOCK and "site-packages" in STOCK.parts and not given.out:
+    if teaching_folder(source) == given.folder.resolve():
+        print("That is the teaching folder itself, so we bring it up to date from the stock course.")
+        source = STOCK
+    state = load_state(given.folder / ".simgames.json")
+    if state.get("is_own_course") and is_stock(source) and not given.source:
+        raise Problem(
+            f"{given.folder} was copied from your own course, and this would put the stock one in its place. "
+            "Run the command in your teaching folder, or give --source."
+        )
+    course = Course(source)
+    state["is_own_course"] = course.has_own_lessons
+    if course.own:
+        from .grading.proving import prove
+        from .publishing.exercises import is_as_stock
+
+        names = course.up_to(given.through)
+        for exercise in course.own:
+            if exercise.name in names and not is_as_stock(exercise):
+                prove(exercise)
+    copy_course(course, given.folder, state, given.through, given.solutions, given.zip)
+
+
+def _source_to_write_in(given: Path | None) -> Path:
+    source = _source(given)
+    if source == STOCK and not given:
         raise Problem(
             "There is no instructor/source here. Make one with `simgames copy DIR --solutions`, or give --source."
         )
+    return source
+
+
+def new(given: Namespace) -> None:
+    from .publishing.authoring import new_exercise
+
+    new_exercise(given.name, _source_to_write_in(given.source), given.after)
+
+
+def release(given: Namespace) -> None:
+    from .grading.proving import prove
+    from .publishing import authoring
+
+    is_a_checkout = "site-packages" not in STOCK.parts
+    source = _source(given.source) if given.out or is_a_checkout else _source_to_write_in(given.source)
     above = source.resolve().parent
-    exercises.release(source, given.out or (above.parent if above.name == "instructor" else above) / "exercises")
+    out = given.out or (above.parent if above.name == "instructor" else above) / "exercises"
+    authoring.release(source, out, prove)
 
 
 def _mark_column(given: Namespace, state: dict[str, Any], exercise: "Exercise", is_new: bool) -> "MarkColumn | None":
@@ -72,6 +107,7 @@ def _mark_column(given: Namespace, state: dict[str, Any], exercise: "Exercise", 
 def grade(given: Namespace) -> None:
     from .grading import ledger, running
     from .grading.marking import Settings
+    from .grading.proving import with_answer_keys
     from .publishing.exercises import find_exercise
     from .run_all import Allowed, usual_seconds
     from .tournament.entries import read_opponents
@@ -95,16 +131,18 @@ def grade(given: Namespace) -> None:
         if not given.opponents and "opponents" in options and not Path(options["opponents"]).exists():
             print(f"The opponents in {options.pop('opponents')} have gone, so nobody will play them.")
         opponents = read_opponents(exercise, Path(options["opponents"]), allowed) if "opponents" in options else None
+        exercise = with_answer_keys(exercise, allowed)
         running.grade(exercise, given.submissions, given.out, state, column, Settings(allowed, opponents), given.jobs)
 
 
 def gradescope(given: Namespace) -> None:
     from .grading.gradescope import make_zip
+    from .grading.proving import with_answer_keys
     from .publishing.exercises import find_exercise
     from .run_all import Allowed, usual_seconds
     from .tournament.entries import read_opponents
 
-    exercise = find_exercise(given.exercise, _source(given.source))
+    exercise = with_answer_keys(find_exercise(given.exercise, _source(given.source)))
     allowed = Allowed(usual_seconds(exercise))
     opponents = read_opponents(exercise, given.opponents, allowed).entries if given.opponents else []
     make_zip(exercise, given.out or Path(f"{exercise.name}-autograder.zip"), list(map(asdict, opponents)))

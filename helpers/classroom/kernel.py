@@ -126,9 +126,10 @@ class Kernel:
         stream = [{"output_type": "stream", "text": printed.getvalue()}] if printed.getvalue() else []
         return reply | {"outputs": stream + displayed}
 
-    def test(self, source: str) -> dict[str, Any]:
+    def test(self, source: str, answer_key: list[str] | None, is_solution: bool) -> dict[str, Any]:
+        code = self.shell.input_transformer_manager.transform_cell(source)
         with redirect_stdout(_Printed()), redirect_stderr(_Printed()):
-            return witness.run_test(self.names, self.shell.input_transformer_manager.transform_cell(source))
+            return witness.run_test(self.names, code, answer_key, is_solution)
 
     def parcel(self, name: str) -> dict[str, Any]:
         """The function of this name, packed for the seats of a tournament."""

@@ -21,7 +21,8 @@ from .files import Problem
 from .intake.rebuild import Rebuilt
 from .limits import OUT_OF_TIME, stop_all
 from .outputs import MOST_OUTPUTS, harmless
-from .publishing.exercises import Exercise, grade_id, is_skipped, is_test
+from .publishing.exercises import Exercise
+from .publishing.labels import grade_id, is_skipped, is_test
 
 KERNEL = "helpers.classroom.kernel"
 DIED = "killed the kernel"
@@ -63,8 +64,11 @@ class Run:
 class Session:
     """A kernel, and as many more as it takes."""
 
-    def __init__(self, allowed: Allowed, is_script: bool) -> None:
-        self.allowed, self.is_script, self.run = allowed, is_script, Run()
+    def __init__(self, allowed: Allowed, is_script: bool, files: dict[str, bytes]) -> None:
+        self.allowed = allowed
+        self.is_script = is_script
+        self.files = files  # the exercise's data, of which each kernel gets a fresh copy
+        self.run = Run()
         self.child: Child | None = None
         self.history: list[tuple] = []  # the steps to take again in a new kernel
         self.stops = 0
@@ -84,7 +88,7 @@ class Session:
         """The kernel's reply. If that was the end of the kernel, `stopped` gives the cause."""
         seconds = 1.2 * self.allowed.seconds  # the kernel tries to stop a slow statement itself, a little sooner
         while not self.child:
-            self.child = Child(KERNEL, self.allowed.megabytes)
+            self.child = Child(KERNEL, self.allowed.megabytes, self.files)
             if "stopped" in (reply := self._send("begin", self.allowed.deadline, 60)):
                 if cancelled.is_set():
                     raise KeyboardInterrupt
@@ -156,7 +160,7 @@ AtCheck = Callable[[Session, NotebookNode], Reply]
 def _run(rebuilt: Rebuilt, cells: list[NotebookNode], allowed: Allowed, at_check: AtCheck, to_the_end: bool) -> Run:
     tests = [cell for cell in cells if is_test(cell)]
     end = cells.index(tests[-1]) + 1 if tests else 0
-    with closing(Session(allowed, rebuilt.is_script)) as session:
+    with closing(Session(allowed, rebuilt.is_script, rebuilt.files)) as session:
         run = session.run
         for cell in cells[:end]:
             if is_test(cell):

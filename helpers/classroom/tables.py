@@ -20,10 +20,12 @@ OLD_ENCODINGS = {"cp1252": "Windows", "mac_roman": "the Mac"}
 
 def _best_reading(data: bytes, encodings: list[str]) -> CharsetMatch:
     # A threshold of 1 accepts text that looks like no language, as code and lists of names do.
-    reading = from_bytes(data, cp_isolation=encodings, threshold=1, preemptive_behaviour=False).best()
-    if reading is None:
+    readings = list(from_bytes(data, cp_isolation=encodings, threshold=1, preemptive_behaviour=False))
+    if not readings:
         raise Problem("it is not text in any usual encoding; save it as UTF-8")
-    return reading
+    # They are ranked by a few samples, which can miss the only accent in a long file. Valid UTF-8 is no accident.
+    is_utf_8 = any(reading.encoding == "utf_8" for reading in readings)
+    return next(reading for reading in readings if reading.encoding in UNICODE or not is_utf_8)
 
 
 def decode(data: bytes, old_encodings: Iterable[str] = OLD_ENCODINGS) -> str:

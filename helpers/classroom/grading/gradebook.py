@@ -18,18 +18,11 @@ from nbgrader.utils import determine_grade, is_solution, is_task
 from ...checks.running import swapped
 from ..files import TEMPLATES, Problem, write
 from ..intake.notebooks import clean_notebook
-from ..publishing.exercises import (
-    Exercise,
-    apply,
-    grade_id,
-    is_test,
-    is_written,
-    notebook_text,
-    read_exercise,
-    read_notebook,
-)
+from ..publishing.exercises import Exercise, apply, notebook_text, read_exercise, read_notebook
+from ..publishing.labels import grade_id, is_test, is_written
 from ..run_all import Allowed, usual_seconds
 from .marking import Settings, mark
+from .proving import with_answer_keys
 
 
 class Execute(steps.NbGraderPreprocessor):
@@ -37,7 +30,7 @@ class Execute(steps.NbGraderPreprocessor):
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
         name, root = resources["nbgrader"]["assignment"], Path(self.config.CourseDirectory.root)
-        exercise = read_exercise(root / "source" / name / f"{name}.ipynb")
+        exercise = with_answer_keys(read_exercise(root / "source" / name / f"{name}.ipynb"))
         notebook, outcome = mark(exercise, clean_notebook(nb), Settings(Allowed(usual_seconds(exercise))))
         for flag in outcome.flags:
             self.log.warning(flag.words)
@@ -94,6 +87,8 @@ class CourseFolder:
         self.book.db.expire_all()
         write(root / "source" / name / f"{name}.ipynb", notebook_text(exercise.source))
         write(root / "release" / name / f"{name}.ipynb", notebook_text(exercise.released))
+        for file, content in exercise.files.items():
+            write(root / "source" / name / file, content)
 
     def path(self, step: str, student: str) -> Path:
         return self.root / step / student / self.exercise.name / f"{self.exercise.name}.ipynb"

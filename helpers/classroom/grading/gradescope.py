@@ -19,8 +19,10 @@ from .. import limits, run_all
 from ..child import CONFINE
 from ..files import PACKAGE, TEMPLATES, Problem, package_files, write
 from ..intake.hand_ins import one_hand_in
-from ..publishing.exercises import Exercise, grade_id, is_test
+from ..publishing.exercises import Exercise
+from ..publishing.labels import grade_id, is_test
 from ..publishing.route import COURSE
+from ..publishing.sources import files_under
 from ..run_all import Allowed, Reply
 from .marking import Outcome, Settings, mark, mark_test
 
@@ -42,6 +44,7 @@ def make_zip(exercise: Exercise, path: Path, opponents: list[dict[str, Any]]) ->
         "exercise.json": json.dumps(versions),
         "helpers/course/route.toml": (COURSE / "route.toml").read_bytes(),
     }
+    files |= {f"data/{name}": content for name, content in exercise.files.items()}
     for file in package_files():
         files[f"helpers/{file.relative_to(PACKAGE).as_posix()}"] = file.read_bytes()
     buffer = io.BytesIO()
@@ -91,7 +94,9 @@ def _stop_now() -> None:
 def grade_submission(root: Path, opponents: Callable[[Reply], str] | None) -> None:
     """Write results.json for the submission under `root`: at once, after each question, and at the end."""
     stored = nbformat.from_dict(json.loads((root / "source" / "exercise.json").read_bytes()))
-    exercise = Exercise(stored.name, stored.template, stored.template, stored.released)
+    data = root / "source" / "data"
+    files = {path.relative_to(data).as_posix(): path.read_bytes() for path in files_under(data)}
+    exercise = Exercise(stored.name, stored.template, stored.template, stored.released, files)
     so_far = Outcome()
 
     def report(results: dict[str, Any]) -> None:

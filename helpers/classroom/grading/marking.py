@@ -10,7 +10,8 @@ from ...checks.cases import Result
 from ..files import Problem
 from ..intake.rebuild import Rebuilt, rebuild
 from ..limits import OUT_OF_TIME
-from ..publishing.exercises import Exercise, grade_id, is_test, is_written
+from ..publishing.exercises import Exercise
+from ..publishing.labels import grade_id, is_test, is_written
 from ..run_all import Allowed, Reply, Run, Session, run_all
 from .flags import Flag
 
@@ -30,6 +31,7 @@ NEAR_A_PASS = 0.6  # a strategy that earns this share may well have passed its o
 class Settings:
     allowed: Allowed = Allowed()
     opponents: Callable[[Reply], str] | None = None  # plays a packed strategy against earlier entries, for feedback
+    is_solution: bool = False  # it is the instructor's own, so its feedback may show hidden cases
 
 
 @dataclass
@@ -147,7 +149,8 @@ def mark(
     def at_check(session: Session, cell: NotebookNode) -> Reply:
         if settings.opponents:
             packed.update(session.ask("parcel", exercise.entry))
-        reply = session.ask("test", cell.source)
+        answer_key = cell.metadata.get("answer_key", None if settings.is_solution else [])
+        reply = session.ask("test", cell.source, answer_key, settings.is_solution)
         on_test(cell, reply)
         return reply
 
@@ -158,4 +161,6 @@ def mark(
         raise Problem(f"could not be run: {type(error).__name__}: {str(error)[:200]}") from error
     if settings.opponents and outcome.fingerprint and "parcel" in packed:
         outcome.opponents = settings.opponents(packed)
+    for cell in rebuilt.notebook.cells:  # nbgrader can give this notebook back to the student
+        cell.metadata.pop("answer_key", None)
     return rebuilt.notebook, outcome

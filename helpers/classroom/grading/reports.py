@@ -11,7 +11,8 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
 from ..files import render, write, write_keeping_edits
-from ..publishing.exercises import Exercise, grade_id
+from ..publishing.exercises import Exercise
+from ..publishing.labels import grade_id
 from ..tables import csv_text
 from .export import MarkColumn
 from .flags import KINDS, Flag, status_of

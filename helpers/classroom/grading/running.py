@@ -14,7 +14,6 @@ from tqdm import tqdm
 from ..files import Problem, digest, package_digest, save_state
 from ..intake.hand_ins import collect
 from ..intake.matching import Matcher
-from ..intake.notebooks import clean_notebook
 from ..publishing.exercises import Exercise
 from ..run_all import kernel_threads
 from ..twins import similarity_notes
@@ -25,6 +24,7 @@ from .gradebook import CourseFolder, database_errors
 from .ledger import FORMAT, Ledger
 from .marking import Outcome, Settings
 from .owners import Owner, owners
+from .proving import run_solution
 from .reports import Row
 
 Marked = tuple[NotebookNode, NotebookNode, Outcome]  # the hand-in, our rebuilt copy, and how it did
@@ -39,7 +39,7 @@ class Grading:
         self.state = state
         self.settings = settings
         self.results: dict[str, Any] = state.setdefault("students", {})  # by id
-        self.common_key = digest(package_digest(), json.dumps(exercise.template), settings)
+        self.common_key = digest(package_digest(), json.dumps(exercise.template), exercise.files, settings)
         self.folder = CourseFolder(out / "nbgrader", exercise)
         self.ledger = Ledger(out, state.get("hand_ins", []))
         if state["format"] == 1:
@@ -102,9 +102,7 @@ class Grading:
         key = digest(self.common_key, json.dumps(self.exercise.source))
         known = self.state.get("solution", {})
         if known.get("key") != key or known["faulty"]:
-            _, outcome = marking.mark(
-                self.exercise, clean_notebook(self.exercise.source), Settings(self.settings.allowed)
-            )
+            outcome = run_solution(self.exercise, self.settings.allowed)
             faulty = [
                 name for name, score in outcome.scores.items() if score < points[name] and not outcome.fingerprint
             ]

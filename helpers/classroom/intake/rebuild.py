@@ -12,7 +12,8 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
 from ..files import Problem
-from ..publishing.exercises import Exercise, grade_id, is_skipped, is_test
+from ..publishing.exercises import Exercise
+from ..publishing.labels import grade_id, is_skipped, is_test
 from .recognizing import Recognized
 
 IMPORT = re.compile(r"^(?:import|from) [^(\n]*$", re.MULTILINE)
@@ -33,6 +34,7 @@ class Rebuilt:
     ticked: set[str]  # the questions whose saved check shows a pass
     is_script: bool
     is_other_edition: bool
+    files: dict[str, bytes]  # the exercise's data
 
 
 class _Builder:
@@ -201,5 +203,12 @@ def rebuild(exercise: Exercise, submitted: NotebookNode) -> Rebuilt:
             ticked.add(grade_id(builder.ours[slot]))
     builder.notebook.cells = builder.cells()
     return Rebuilt(
-        builder.notebook, guesses, found.remarks, builder.ran_cleanly, ticked, is_script, found.is_other_edition
+        builder.notebook,
+        guesses,
+        found.remarks,
+        builder.ran_cleanly,
+        ticked,
+        is_script,
+        found.is_other_edition,
+        exercise.files,
     )

@@ -10,7 +10,8 @@ from difflib import SequenceMatcher
 
 from nbformat import NotebookNode
 
-from ..publishing.exercises import CHECK, Exercise, grade_id, is_test
+from ..publishing.exercises import Exercise
+from ..publishing.labels import CHECK, grade_id, is_test
 
 DEFINITION = re.compile(r"^(?:def|class)\s+(\w+)", re.MULTILINE)
 ASSIGNMENT = re.compile(r"^(\w+)\s*(?::[^=\n]+)?=(?!=)", re.MULTILINE)

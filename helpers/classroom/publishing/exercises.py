@@ -3,7 +3,7 @@
 import copy
 import logging
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,12 @@ from nbformat import NotebookNode
 from nbgrader import preprocessors as steps
 from nbgrader import utils
 
-from ..files import Problem, digest, write
+from ..files import Problem, digest, load_state
 from ..tables import decode
+from .labels import add_labels, grade_id, has_tag, is_question, refuse_repeated_ids
+from .points import state_points
+from .sources import STOCK, data_files, exercise_paths
 
-CHECK = re.compile(r"""^@checks\.question\(\s*["'](\w+)""", re.MULTILINE)
 _QUIET = logging.Logger("nbgrader", logging.CRITICAL)
 
 
@@ -28,24 +30,6 @@ def read_notebook(path: Path) -> NotebookNode:
 
 def notebook_text(notebook: NotebookNode) -> str:
     return nbformat.writes(notebook) + "\n"
-
-
-def grade_id(cell: NotebookNode) -> str:
-    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
-
-
-def is_test(cell: NotebookNode) -> bool:
-    return cell.cell_type == "code" and utils.is_grade(cell) and not utils.is_solution(cell)
-
-
-def is_skipped(cell: NotebookNode) -> bool:
-    """Is this a demonstration, which grading does not run?"""
-    return "not-graded" in cell.metadata.get("tags", [])
-
-
-def is_written(cell: NotebookNode) -> bool:
-    """Is this cell marked by hand?"""
-    return (utils.is_grade(cell) or utils.is_task(cell)) and not is_test(cell)
 
 
 def apply(notebook: NotebookNode, /, *kinds: Any, **resources: str) -> NotebookNode:
@@ -62,11 +46,12 @@ class Exercise:
     source: NotebookNode  # with solutions and hidden tests
     template: NotebookNode  # with hidden tests, but no solutions: what submissions are rebuilt on
     released: NotebookNode  # with neither
+    files: dict[str, bytes] = field(default_factory=dict)  # its data, by each file's path from the notebook
 
     @property
     def points(self) -> dict[str, float]:
         """The points of each question, in order."""
-        graded = [cell for cell in self.template.cells if is_test(cell) or is_written(cell)]
+        graded = [cell for cell in self.template.cells if is_question(cell)]
         return {grade_id(cell): float(cell.metadata.nbgrader.points) for cell in graded}
 
     @property
@@ -92,29 +77,36 @@ def _starter_code(notebook: NotebookNode) -> list[NotebookNode]:
     return [nbformat.v4.new_markdown_cell(text, id="starter-code")] if stubs else []
 
 
-def _list_questions_in_summary(notebook: NotebookNode) -> None:
-    """Tell `checks.summary()` of every question, since it cannot see a check that has not been run."""
-    tests = [cell for cell in notebook.cells if is_test(cell)]
-    lines = [
-        f'    "{name}": {cell.metadata.nbgrader.points:g},\n' for cell in tests for name in CHECK.findall(cell.source)
-    ]
-    for cell in notebook.cells:
-        if cell.cell_type == "code" and cell.source.strip() == "checks.summary()" and lines:
-            cell.source = f"checks.summary({{\n{''.join(lines)}}})"
+def _try_its_regions(cell: NotebookNode, where: str) -> None:
+    """nbgrader objects to a BEGIN without its END, but does not say in which cell. So we give it one at a time."""
+    if "BEGIN " in cell.source:
+        try:
+            apply(nbformat.v4.new_notebook(cells=[cell]), steps.ClearSolutions, steps.ClearHiddenTests)
+        except RuntimeError as error:
+            raise Problem(f"{where} cannot be released: {error}") from None
 
 
 def read_exercise(path: Path) -> Exercise:
     source = read_notebook(path)
-    draft = copy.deepcopy(source)
-    draft.cells = [cell for cell in draft.cells if "solution-only" not in cell.metadata.get("tags", [])]
-    draft.nbformat_minor = max(5, draft.nbformat_minor)
-    draft.metadata.pop("widgets", None)
-    for number, cell in enumerate(draft.cells):
+    source.nbformat_minor = max(5, source.nbformat_minor)
+    released_first = sorted(source.cells, key=lambda cell: has_tag(cell, "solution-only"))
+    for number, cell in enumerate(released_first):
         cell.setdefault("id", digest(path.stem, number)[:8])
+    add_labels(source, path.name)
+    refuse_repeated_ids(source, path.name)
+    draft = copy.deepcopy(source)
+    draft.cells = [
+        cell for cell in draft.cells if (cell.source.strip() or grade_id(cell)) and not has_tag(cell, "solution-only")
+    ]
+    draft.metadata.pop("widgets", None)
+    for cell in draft.cells:
         if cell.cell_type == "markdown":  # a released exercise lies two folders higher than its source
             cell.source = re.sub(r"\]\(\.\./([\w-]+)/\1\.ipynb", r"](\1.ipynb", cell.source).replace(
                 "](../../../", "](../"
             )
+    for number, cell in enumerate(source.cells, 1):
+        if not has_tag(cell, "solution-only"):
+            _try_its_regions(cell, f"{path.name}, cell {number},")
     try:
         template = apply(
             draft,
@@ -124,22 +116,14 @@ def read_exercise(path: Path) -> Exercise:
             steps.CheckCellMetadata,
             steps.ComputeChecksums,
         )
-        _list_questions_in_summary(template)
+        state_points(template)
         template.cells += _starter_code(template)
         released = apply(template, steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums)
     except (RuntimeError, ValueError, nbformat.ValidationError) as error:
         raise Problem(f"{path} cannot be released: {str(error)[:300]}") from None
     about = {**source.metadata.get("simgames", {}), "exercise": path.stem, "edition": _edition(released)}
     template.metadata.simgames = released.metadata.simgames = about
-    return Exercise(path.stem, source, template, released)
-
-
-def exercise_paths(source: Path) -> dict[str, Path]:
-    """The exercises in a source folder, by name."""
-    paths = {path.stem: path for path in sorted(source.glob("*/*.ipynb")) if path.stem == path.parent.name}
-    if not paths:
-        raise Problem(f"{source} holds no exercise. Each is a folder with a notebook of the same name: war/war.ipynb.")
-    return paths
+    return Exercise(path.stem, source, template, released, data_files(path))
 
 
 def find_exercise(name: str, source: Path) -> Exercise:
@@ -152,7 +136,11 @@ def find_exercise(name: str, source: Path) -> Exercise:
     return exercise
 
 
-def _holds_work(path: Path) -> bool:
+def holds_work(path: Path) -> bool:
+    """Has somebody typed in this released exercise?"""
+    copied = load_state(path.parent.parent / ".simgames.json").get("written", {})
+    if copied.get(f"exercises/{path.name}") == digest(path.read_bytes()):  # `copy` may have changed its links
+        return False
     try:
         notebook = read_notebook(path)
     except Problem:
@@ -161,13 +149,12 @@ def _holds_work(path: Path) -> bool:
     return notebook.metadata.get("simgames", {}).get("edition") != _edition(notebook)
 
 
-def release(source: Path, out: Path) -> None:
-    """Write the student's version of every exercise. One that has been worked in is never replaced."""
-    exercises = {out / f"{name}.ipynb": read_exercise(path) for name, path in exercise_paths(source).items()}
-    if edited := [str(path) for path in exercises if path.exists() and _holds_work(path)]:
-        raise Problem(
-            f"Nothing was released, since it would replace work in {', '.join(edited)}. Move it, or use --out."
-        )
-    for path, exercise in exercises.items():
-        write(path, notebook_text(exercise.released))
-    print(f"Released {len(exercises)} exercise{'s' * (len(exercises) != 1)} to {out}.")
+def is_as_stock(exercise: Exercise) -> bool:
+    """Is this one of our exercises, which our own tests prove? It may have been run and saved since."""
+
+    def written_in(notebook: NotebookNode) -> list[tuple]:
+        cells = [cell for cell in notebook.cells if cell.source.strip()]
+        return [(cell.source, cell.metadata.get("tags", []), cell.metadata.get("nbgrader")) for cell in cells]
+
+    path = STOCK / exercise.name / f"{exercise.name}.ipynb"
+    return path.exists() and not exercise.files and written_in(read_notebook(path)) == written_in(exercise.source)

@@ -2,35 +2,14 @@
 
 import json
 import os
-import posixpath
-import re
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 
-from ..files import PACKAGE, TEMPLATES, Problem, digest, is_edited, load_state, package_files, save_state, write
-from .route import COURSE, in_order, read_route
-
-STOCK = COURSE / "instructor" / "source"
-LINK = re.compile(r"!?\[([^\]\n]*)\]\((?![a-z]+:|#)([^)#\s]+)[^)\s]*\)")  # to another file
-
-
-def _exercises(source: Path) -> dict[str, tuple[bytes, Path]]:
-    """Each exercise's released notebook and the path of its source. An instructor's own replace ours by name."""
-    found = {p.stem: (p.read_bytes(), STOCK / p.stem / p.name) for p in sorted(COURSE.glob("exercises/*.ipynb"))}
-    if source.resolve() != STOCK.resolve():
-        from .exercises import exercise_paths, notebook_text, read_exercise  # only these need nbgrader
-
-        for name, path in exercise_paths(source).items():
-            found[name] = notebook_text(read_exercise(path).released).encode(), path
-    return found
-
-
-def _up_to(through: str, names: list[str]) -> list[str]:
-    through = Path(through).name.removesuffix(".ipynb")
-    for index, name in enumerate(names):
-        if name == through or (through.isdigit() and name.startswith(f"{through:0>2}_")):
-            return names[: index + 1]
-    raise Problem(f"There is no lesson or exercise {through!r}. In order, they are: {', '.join(names)}.")
+from ..files import PACKAGE, TEMPLATES, digest, is_edited, package_files, save_state, write
+from .contents import Course
+from .news import News
+from .signposts import with_true_links
 
 
 def _installation() -> dict[str, bytes]:
@@ -48,25 +27,6 @@ def _installation() -> dict[str, bytes]:
     return files
 
 
-def _without_dead_links(name: str, content: bytes, present: set[str]) -> bytes:
-    """A link to something that has not been handed out becomes plain text."""
-
-    def mend(link: re.Match[str]) -> str:
-        target = posixpath.normpath(posixpath.join(posixpath.dirname(name), link[2]))
-        return link[0] if target in present else link[1]
-
-    if name.endswith(".md"):
-        return LINK.sub(mend, content.decode()).encode()
-    if not name.endswith(".ipynb"):
-        return content
-    notebook, changed = json.loads(content), False
-    for cell in notebook["cells"]:
-        text = "".join(cell["source"])
-        if cell["cell_type"] == "markdown" and (mended := LINK.sub(mend, text)) != text:
-            cell["source"], changed = mended.splitlines(keepends=True), True
-    return (json.dumps(notebook, indent=1, ensure_ascii=False) + "\n").encode() if changed else content
-
-
 def _give_to_owner(folder: Path, names: list[str]) -> None:
     """What root copies into a student's folder must belong to the student, or they could not save it."""
     if hasattr(os, "geteuid") and os.geteuid() == 0:
@@ -77,41 +37,59 @@ def _give_to_owner(folder: Path, names: list[str]) -> None:
                 os.lchown(path, owner.st_uid, owner.st_gid)
 
 
-def copy_course(folder: Path, through: str | None, solutions: bool, source: Path) -> None:
-    """Write what is new. A file is replaced only if it is exactly as an earlier copy left it."""
-    exercises, files = _exercises(source), _installation()
-    stops = {stop.name: stop for stop in read_route()}
-    about = {name: json.loads(released)["metadata"]["simgames"] for name, (released, _) in exercises.items()}
-    names = in_order({name: about[name].get("after") for name in exercises})
-    for name in _up_to(through, names) if through else names:
-        if name not in exercises:
-            files |= {part: (COURSE / part).read_bytes() for part in (stops[name].path, *stops[name].files)}
-            continue
-        files[f"exercises/{name}.ipynb"], path = exercises[name]
-        if solutions:
-            files[f"instructor/source/{name}/{name}.ipynb"] = path.read_bytes()
-            for sample in COURSE.glob(f"instructor/sample_class/{name}/*.ipynb"):
-                files[sample.relative_to(COURSE).as_posix()] = sample.read_bytes()
-    for path in [*COURSE.glob("instructor/*.md"), *COURSE.glob("instructor/*/*.csv")] if solutions else []:
-        files[path.relative_to(COURSE).as_posix()] = path.read_bytes()
+def _take_away(folder: Path, written: dict[str, str], whole_course: set[str]) -> list[str]:
+    """Delete what we once wrote and the course no longer has, unless somebody has worked in it."""
+    gone = []
+    for name in sorted(set(written) - whole_course):
+        path = folder / name
+        is_inside = path.resolve().is_relative_to(folder.resolve())
+        is_as_written = is_inside and path.is_file() and digest(path.read_bytes()) == written[name]
+        if is_as_written and not name.startswith("instructor/"):
+            path.unlink()
+            del written[name]
+            gone.append(name)
+    return gone
 
-    state = load_state(folder / ".simgames.json")
-    written, kept = state.setdefault("written", {}), []
+
+def copy_course(
+    course: Course, folder: Path, state: dict[str, Any], through: str | None, solutions: bool, zip_path: Path | None
+) -> None:
+    """Write what is new. A file is replaced only if it is exactly as an earlier copy left it."""
+    names = course.up_to(through)
+    installation = _installation()
+    files = installation | course.files(names) | (course.instructors_files(names) if solutions else {})
+    written = state.setdefault("written", {})
+    if solutions and (folder / "instructor").is_dir():  # what an instructor deleted from their course stays deleted
+        deleted = {name for name in written if not (folder / name).exists() and not name.startswith("src/")}
+        files = {name: content for name, content in files.items() if name not in deleted}
+    news = News(state, files, names[-1], zip_path)
+    gone = _take_away(folder, written, {*installation, *course.files(course.order)})
+
     present = set(files) | {name for name in written if (folder / name).exists()}
+    stops = course.stops()
+    files = {name: with_true_links(name, content, stops, present) for name, content in files.items()}
+    news.write_zip(files)
+    kept = []
     try:
         for name, content in sorted(files.items()):
-            path, content = folder / name, _without_dead_links(name, content, present)
+            path = folder / name
             if is_edited(path, written.get(name), content):
                 kept.append(name)
-            else:
-                if not path.exists() or path.read_bytes() != content:
-                    write(path, content)
-                written[name] = digest(content)
+                continue
+            if not path.exists() or path.read_bytes() != content:
+                write(path, content)
+            written[name] = digest(content)
     finally:
         save_state(folder / ".simgames.json", state)
         _give_to_owner(folder, [*written, ".simgames.json"])
+
     print(f"The course is in {folder}. Its README.md says how to start.")
+    news.tell()
+    if gone:
+        print(f"Taken out, since the course no longer has them: {', '.join(gone)}")
     if kept:
         print(f"Left as they were, since they have been changed: {', '.join(kept)}")
+    for change in course.left_behind():
+        print(f"Not handed out: {change}.")
     if not solutions and any(name.startswith("instructor/") for name in present):
         print("Take care: its instructor folder still holds solutions from an earlier copy.")
