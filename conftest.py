@@ -1,5 +1,6 @@
 import os
 
+import pytest
 from hypothesis import settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests run side by side
@@ -12,3 +13,10 @@ def pytest_collectstart(collector):
     """The lessons print whole tracebacks on stderr, and each version of IPython lays them out differently."""
     if collector.nodeid.endswith(".ipynb"):
         collector.skip_compare += ("stderr",)
+
+
+@pytest.fixture(autouse=True)
+def _the_solution_stands_for_any_right_answer(request, monkeypatch):
+    """Most tests of grading hand in the worked solution. It is flagged as a copy only in those marked `copying`."""
+    if not request.node.get_closest_marker("copying"):
+        monkeypatch.setattr("helpers.classroom.grading.settling.flag_public_work", lambda exercise, rows: None)

@@ -1,6 +1,7 @@
 """Run notebooks and save their outputs as they are committed: `python tests/refresh.py [NOTEBOOK ...]`.
 
-With no arguments, it refreshes every lesson and solution, writes the glossary, and releases the exercises again.
+With no arguments, it refreshes every lesson and solution, writes the glossary, releases the exercises again, and
+rebuilds the sample class. `python tests/refresh.py samples` does only the last.
 """
 
 import os
@@ -9,6 +10,7 @@ import time
 from pathlib import Path
 
 import nbformat
+import sample_class
 import signposts
 from nbclient import NotebookClient
 
@@ -38,6 +40,8 @@ def refresh(path):
 
 
 if __name__ == "__main__":
+    if sys.argv[1:] == ["samples"]:
+        sys.exit(sample_class.rebuild())
     chosen = [Path(argument) for argument in sys.argv[1:]]
     for path in chosen or sorted(
         [*COURSE.glob("*.ipynb"), *COURSE.glob("toolbox/*.ipynb"), *COURSE.glob("instructor/source/*/*.ipynb")]
@@ -50,3 +54,4 @@ if __name__ == "__main__":
 
         signposts.GLOSSARY.write_text(signposts.glossary(), "utf-8")
         main(["release"])
+        sample_class.rebuild()

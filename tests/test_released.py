@@ -50,9 +50,11 @@ def test_every_released_call_still_fits():
         if released is None:
             continue
         by_position = [parameter for parameter in released if parameter[1].startswith("POSITIONAL")]
-        assert today[name][: len(by_position)] == by_position, name
-        assert all(parameter in today[name] for parameter in released), name
-        added = [parameter for parameter in today[name] if parameter not in released]
+        required = [parameter[0] for parameter in released if parameter[2] is None]  # these may gain a default
+        now = [[title, kind, None if title in required else default] for title, kind, default in today[name]]
+        assert now[: len(by_position)] == by_position, name
+        assert all(parameter in now for parameter in released), name
+        added = [parameter for parameter in now if parameter not in released]
         assert all(default is not None for _, _, default in added), name
 
 

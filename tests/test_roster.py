@@ -63,7 +63,7 @@ def whose(tmp_path, content, *paths):
     ledger = Ledger(tmp_path / "out", [])
     batch = tmp_path / "in.zip"
     ledger.take_in(batch, lambda: collect(batch, exercise("war"), is_student=matcher.called))
-    found = {owner.standing.path: owner for owner in owners(ledger.records, matcher)}
+    found = {owner.standing.path: owner for owner in owners(ledger.records, matcher, {})}
     return [
         " & ".join(sorted(student.name for student in found[path].students)) + ("?" if found[path].flags else "")
         for path in paths

@@ -99,6 +99,7 @@ def grade_strategy(q: Question, seed: int, games: int = GRADING_GAMES) -> None:
             printed |= bool(done.printed)
         outcomes.append(qwixx.Comparison((q.name, name_of(rival)), np.concatenate(scores), lost=[]))
     share = grade_share(*(outcome.win_rate for outcome in outcomes))
+    q.facts["win_rates"] = {outcome.names[1]: float(outcome.win_rate) for outcome in outcomes}
     q.is_pass = share >= PASS_SHARE
     standing = "a pass" if q.is_pass else "not yet a pass"
     if games >= GRADING_GAMES:

@@ -68,7 +68,28 @@ def _parser() -> argparse.ArgumentParser:
     grade.add_argument(
         "--column", metavar="TITLE", help="the roster's column for the marks (default: found from the exercise's name)"
     )
+    grade.add_argument(
+        "--decisions",
+        type=Path,
+        metavar="CSV",
+        help="your decisions (default: instructor/decisions.csv, or else decisions.csv in the --out folder)",
+    )
+    grade.add_argument("--earlier", type=Path, metavar="DIR", help="an earlier class's hand-ins, to compare with")
     grade.add_argument("--memory", type=_positive, metavar="MB", help="for one submission (default: 2048)")
+
+    summary = "Join graded folders into the term's marks."
+    gradebook = parsers.add_parser("gradebook", help=summary, description=summary)
+    gradebook.add_argument("folders", type=Path, nargs="+", metavar="DIR")
+    gradebook.add_argument("--out", type=Path, required=True, metavar="CSV", help="the table; it remembers the options")
+    gradebook.add_argument(
+        "--weights", nargs="+", action="extend", metavar="NAME=WEIGHT", help="one for each exercise (default: equal)"
+    )
+    gradebook.add_argument(
+        "--drop-lowest", type=int, nargs="?", const=1, metavar="N", help="leave out each student's N lowest marks"
+    )
+    gradebook.add_argument("--never-drop", nargs="+", action="extend", metavar="NAME", help="these always count")
+    gradebook.add_argument("--roster", type=Path, metavar="CSV", help="the class (default: the folders' own rosters)")
+    gradebook.add_argument("--column", metavar="TITLE", help="the roster's column for the total (default: Term total)")
 
     tournament = command("tournament", "Play every Qwixx entry against every other.")
     tournament.add_argument("entries", type=Path, metavar="ENTRIES")

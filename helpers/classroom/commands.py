@@ -2,17 +2,14 @@
 
 from argparse import Namespace
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from .files import Problem, load_state, only_run_in, remembered, write
+from .files import Problem, load_state, only_run_in, remembered
 from .publishing.contents import Course, teaching_folder
 from .publishing.handout import copy_course
 from .publishing.sources import STOCK, is_stock
-
-if TYPE_CHECKING:
-    from .grading.export import MarkColumn
-    from .publishing.exercises import Exercise
 
 
 def _source(given: Path | None, options: dict[str, Any] | None = None) -> Path:
@@ -79,60 +76,23 @@ def release(given: Namespace) -> None:
     authoring.release(source, out, prove)
 
 
-def _mark_column(given: Namespace, state: dict[str, Any], exercise: "Exercise", is_new: bool) -> "MarkColumn | None":
-    """The folder keeps a copy of its roster, for when the instructor's own has gone from Downloads."""
-    from .grading.export import MarkColumn, column_with_our_marks, has_column
-    from .intake.roster import Roster
-
-    options = state["options"]
-    kept = given.out / ".roster-as-given.csv"
-    if "roster" not in options and "roster.csv" in state.get("written", {}) and (given.out / "roster.csv").exists():
-        # Format 1 did not note its roster or column, but the roster that it wrote will do.
-        write(kept, (given.out / "roster.csv").read_bytes())
-        options["roster"] = str(kept.resolve())
-        options.setdefault("column", column_with_our_marks(Roster(kept), state["students"]))
-    if "roster" not in options and given.column:
-        raise Problem("--column names a column of the roster, so it needs --roster.")
-    if "roster" not in options:
-        return None
-    path = Path(options["roster"]) if given.roster or Path(options["roster"]).exists() else kept
-    roster = Roster(path)
-    if is_new and not given.column and not has_column(roster, options.get("column") or ""):
-        options.pop("column", None)  # it was a column of another roster
-    column = MarkColumn(roster, exercise.name, exercise.out_of, options.get("column"))
-    write(kept, path.read_bytes())
-    return column
-
-
 def grade(given: Namespace) -> None:
-    from .grading import ledger, running
-    from .grading.marking import Settings
-    from .grading.proving import with_answer_keys
-    from .publishing.exercises import find_exercise
-    from .run_all import Allowed, usual_seconds
+    from .grading.command import grade
     from .tournament.entries import read_opponents
 
     if given.out.resolve() == given.submissions.resolve():
         raise Problem("--out must not be the folder of submissions itself.")
-    if not given.submissions.exists():
-        raise Problem(f"{given.submissions} does not exist.")
+    for path in given.submissions, given.earlier:
+        if path and not path.exists():
+            raise Problem(f"{path} does not exist.")
     with only_run_in(given.out):
-        state = load_state(given.out / "grading.json", ledger.FORMAT)
-        earlier_roster = state.get("options", {}).get("roster")
-        names = "roster", "column", "timeout", "memory", "opponents"
-        options = remembered(state, **{name: getattr(given, name) for name in names})
-        exercise = find_exercise(given.exercise, _source(given.source, options))
-        if state.setdefault("exercise", exercise.name) != exercise.name:
-            raise Problem(
-                f"{given.out} holds the grades of {state['exercise']}. Give each exercise its own folder with --out."
-            )
-        column = _mark_column(given, state, exercise, is_new=options.get("roster") != earlier_roster)
-        allowed = Allowed(options.get("timeout", usual_seconds(exercise)), options.get("memory", Allowed.megabytes))
-        if not given.opponents and "opponents" in options and not Path(options["opponents"]).exists():
-            print(f"The opponents in {options.pop('opponents')} have gone, so nobody will play them.")
-        opponents = read_opponents(exercise, Path(options["opponents"]), allowed) if "opponents" in options else None
-        exercise = with_answer_keys(exercise, allowed)
-        running.grade(exercise, given.submissions, given.out, state, column, Settings(allowed, opponents), given.jobs)
+        grade(given, partial(_source, given.source), read_opponents)
+
+
+def gradebook(given: Namespace) -> None:
+    from .grading.totals import gradebook
+
+    gradebook(given)
 
 
 def gradescope(given: Namespace) -> None:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
 PACKAGE = Path(__file__).parents[1]
 TEMPLATES = Path(__file__).with_name("templates")
@@ -109,10 +110,18 @@ def number_text(value: object) -> str:
     return f"{round(value, 4):.10g}" if isinstance(value, float) else str(value)
 
 
+def _markdown(text: str, keep_lines: bool = True) -> Markup:
+    """Any HTML in the text stays text."""
+    import mistune  # `copy` needs no extra
+
+    return Markup(mistune.create_markdown(escape=True, hard_wrap=keep_lines, plugins=["table"])(text))
+
+
 @cache
 def _pages() -> jinja2.Environment:
     pages = jinja2.Environment(loader=jinja2.FileSystemLoader(TEMPLATES), autoescape=True, trim_blocks=True)
     pages.filters["number"] = number_text
+    pages.filters["markdown"] = _markdown
     return pages
 
 

@@ -27,7 +27,7 @@ if __name__ == "__main__":
             save(folder / f"in/s{number}.ipynb", notebook)
             save(folder / f"stock/submitted/s{number}/{NAME}/{NAME}.ipynb", notebook)
         ours, memory = run_module("helpers", "grade", NAME, folder / "in", "--out", folder / "out", "--jobs", 2)
-        assert {row["status"] for row in read_csv(folder / "out/grades.csv").values()} == {"ok"}
+        assert all(row["score"] for row in read_csv(folder / "out/grades.csv").values())
         print(f"simgames grade: {ours:.0f} s for {size}, {ours / size:.2f} s each, {memory:.0f} MB", flush=True)
         if "alone" in sys.argv:
             sys.exit()

@@ -12,7 +12,6 @@ from ..tables import name_key, table_text, words
 ADDED_TO_TITLE = re.compile(r"\s*([(（]\d+[)）]|\[Total Pts:.*|Points Grade.*)\s*$")
 MAXIMUM_IN_TITLE = re.compile(r"(?:Total Pts: *(?:up to )?|MaxPoints: *)([\d.,]+)")
 NO_MARK_YET = {"", "needsgrading", "inprogress"}
-MOODLE_TIME = re.compile(r"-|.*\d[:h.]\d\d.*")
 
 
 def _title(text: str) -> str:
@@ -125,6 +124,13 @@ class MarkColumn:
             ours += [] if mark in ours else [mark]
         return ""
 
+    def typed_score(self, student: Student) -> float | str:
+        """What the roster holds for a student: a number of the exercise's own points, or else a word such as EX."""
+        there = student.row[self.index].strip()
+        number = number_in(there)
+        maximum = number_in(self._stated_maximum(student.row)) or self.out_of
+        return there if number is None else number * self.out_of / (maximum or 1)
+
     def _columns_to_import(self) -> list[int]:
         roster = self.roster
         columns = {index for index, kind in enumerate(roster.kinds) if kind and kind != "group"}
@@ -134,9 +140,7 @@ class MarkColumn:
             keys = ("orgdefinedid", "username", "endoflineindicator")
             columns = {index for index, title in enumerate(roster.titles) if title in keys}
         if roster.platform == "moodle":  # it insists on the time of the last grading, which is the last of the times
-            later = range(self.index + 2, len(roster.header))
-            times = [index for index in later if all(MOODLE_TIME.fullmatch(row[index].strip()) for row in roster.body)]
-            columns |= set(times[-1:] or later)
+            columns |= set(roster.time_columns()[-1:] or range(self.index + 2, len(roster.header)))
         return sorted(columns | {self.index})
 
     def _text(self, rows: list[list[str]]) -> str:
@@ -145,11 +149,11 @@ class MarkColumn:
     def whole_roster(self) -> str:
         return self._text(self.roster.table.rows)
 
-    def to_import(self) -> str:
-        """Only our column, and only the rows that have our mark. Canvas takes anything else as a change to undo."""
+    def to_import(self, *others: "MarkColumn") -> str:
+        """Only our columns, and only the rows that have our mark. Canvas takes anything else as a change to undo."""
         roster = self.roster
         rows = [row for row in roster.body if row is roster.points_row or any(row is own for own in self.filled)]
-        columns = self._columns_to_import()
+        columns = sorted({*self._columns_to_import(), *(other.index for other in others)})
         return self._text([[row[index] for index in columns] for row in [roster.header, *rows]])
 
     def remark(self) -> str:

@@ -82,7 +82,8 @@ class CourseFolder:
             self.book.close()
             raise Problem(
                 f"Graded or locked cells have been added to {name} or removed since it was graded into this folder, "
-                "and its gradebook cannot follow that. Grade into a new folder with --out; this one is left as it was."
+                "and its gradebook cannot follow that. To leave a question out, put it back, and `drop` it in "
+                "decisions.csv. Otherwise, grade into a new folder with --out; this one is left as it was."
             ) from None
         self.book.db.expire_all()
         write(root / "source" / name / f"{name}.ipynb", notebook_text(exercise.source))

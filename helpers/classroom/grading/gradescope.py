@@ -60,6 +60,8 @@ def make_zip(exercise: Exercise, path: Path, opponents: list[dict[str, Any]]) ->
     print(f"Wrote {path}. In Gradescope, set the autograder's points to {automatic:g}.")
     if by_hand := exercise.out_of - automatic:
         print(f"Enable manual grading there for the other {by_hand:g}.")
+    if exercise.entry:
+        print("Tick Enable leaderboard there, and each entry's win rates will appear on it.")
 
 
 def _results(exercise: Exercise, notebook: NotebookNode, outcome: Outcome) -> dict[str, Any]:
@@ -74,7 +76,7 @@ def _results(exercise: Exercise, notebook: NotebookNode, outcome: Outcome) -> di
             said = []
     doubts = "; ".join(flag.words for flag in outcome.flags)
     doubts = doubts and f"Please check: {doubts}. If a mark seems wrong, ask for a regrade."
-    return {
+    results = {
         "score": round(sum(outcome.scores.values()), 2),
         "output": f"{doubts}\n{outcome.opponents}".strip(),
         "output_format": "text",
@@ -82,6 +84,12 @@ def _results(exercise: Exercise, notebook: NotebookNode, outcome: Outcome) -> di
         "stdout_visibility": "hidden",
         "tests": [{"name": name, **tests[name]} for name in exercise.points if name in tests],
     }
+    if outcome.win_rates:  # Gradescope sorts by the first column, so the stronger opponent comes first
+        results["leaderboard"] = [
+            {"name": f"Wins against {opponent} (%)", "value": round(100 * rate, 1)}
+            for opponent, rate in reversed(outcome.win_rates.items())
+        ]
+    return results
 
 
 def _stop_now() -> None:

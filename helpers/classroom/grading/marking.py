@@ -42,6 +42,7 @@ class Outcome:
     feedback: dict[str, str] = field(default_factory=dict)  # by cell id
     flags: list[Flag] = field(default_factory=list)
     fingerprint: str = ""
+    win_rates: dict[str, float] = field(default_factory=dict)  # of a strategy, by its opponent's name
     fault: str = ""  # why a strategy could not be played
     opponents: str = ""
     is_other_edition: bool = False
@@ -57,11 +58,11 @@ class Outcome:
 def _result_flags(name: str, result: Result) -> list[Flag]:
     flags = []
     if result.share < 1 and "TooSlow" in result.errors:
-        flags.append(Flag("limit", f"{OUT_OF_TIME} at {name}"))
+        flags.append(Flag("limit", f"{OUT_OF_TIME} at {name}", name))
     if result.facts.get("cut_short"):
-        flags.append(Flag("limit", f"{name} is slow, so it played fewer games than usual"))
+        flags.append(Flag("limit", f"{name} is slow, so it played fewer games than usual", name))
     if result.share < 1 and (errors := MACHINE_ERRORS & set(result.errors)):
-        flags.append(Flag("machine", f"{name} raised {', '.join(sorted(errors))}"))
+        flags.append(Flag("machine", f"{name} raised {', '.join(sorted(errors))}", name))
     return flags
 
 
@@ -76,17 +77,19 @@ def mark_test(cell: NotebookNode, reply: Reply, outcome: Outcome) -> bool:
     share = 0.0
     if cause := reply.get("stopped"):
         words = f"The answer {cause} while it was being tested."
-        outcome.flags.append(Flag("limit", f"{cause} at {name}"))
+        outcome.flags.append(Flag("limit", f"{cause} at {name}", name))
     elif reply["error"] or not (results or is_plain_assertions):
         error = reply["error"] or "no verdict"
         words = f"The test stopped with {error}."
         if not (reply["tampered"] or (is_plain_assertions and error not in MACHINE_ERRORS)):
-            outcome.flags.append(Flag("check stopped", f"the check of {name} stopped with {error}"))
+            outcome.flags.append(Flag("check stopped", f"the check of {name} stopped with {error}", name))
     elif results:
         share = sum(min(1, max(0, float(result.share))) for result in results) / len(results)
         lines = [line for r in results for line in (r.verdict, r.reason if r.share < 1 else "", r.details)]
         words = "\n".join(filter(None, lines))
         outcome.fingerprint = str(results[-1].facts.get("fingerprint") or outcome.fingerprint)
+        for opponent, rate in results[-1].facts.get("win_rates", {}).items():
+            outcome.win_rates[str(opponent)] = min(1.0, max(0.0, float(rate)))
         outcome.flags += [flag for result in results for flag in _result_flags(name, result)]
     else:
         share, words = 1.0, "passed"
@@ -121,9 +124,9 @@ def _outcome(exercise: Exercise, rebuilt: Rebuilt, run: Run) -> Outcome:
     for cell in filter(is_test, rebuilt.notebook.cells):
         name = grade_id(cell)
         if not mark_test(cell, run.replies[name], outcome) and name in rebuilt.ticked:
-            outcome.flags.append(Flag("disagrees", f"the saved check of {name} shows a pass, but it fails here"))
+            outcome.flags.append(Flag("disagrees", f"the saved check of {name} shows a pass, but it fails here", name))
         if name in run.found_later and not rebuilt.guesses:
-            outcome.flags.append(Flag("guess", f"{name} needs a cell from below its check"))
+            outcome.flags.append(Flag("guess", f"{name} needs a cell from below its check", name))
         if exercise.entry and not outcome.fingerprint and not outcome.scores[name]:
             results = run.replies[name].get("results") or [{"details": "", "verdict": outcome.feedback[cell.id]}]
             outcome.fault = " ".join((results[-1]["details"] or results[-1]["verdict"]).split())[:200]

@@ -16,9 +16,11 @@ class Owner:
     """A student, or a group."""
 
     ids: list[str]  # one for each name that they have handed in under. The gradebook knows them by the first.
-    standing: Record
+    records: list[Record]
+    standing: Record  # the one that counts
     students: frozenset[Student] = frozenset()  # their rows of the roster
     perhaps: frozenset[Student] = frozenset()  # or, if we cannot tell, the rows that may be theirs
+    given: frozenset[str] = frozenset()  # those of the ids that are theirs by the instructor's decision
     label: str = ""
     flags: list[Flag] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -58,9 +60,25 @@ def _withhold_clashes(matches: dict[str, Match], by_id: dict[str, list[Record]])
             matches[key] = Match(why_not=f"another hand-in also fits {student.name}", perhaps=frozenset([student]))
 
 
-def _owner(ids: list[str], records: list[Record], match: Match | None) -> Owner:
-    standing = newest(records)
-    owner = Owner(ids, standing, match.students, match.perhaps) if match else Owner(ids, standing)
+def _follow_decisions(matches: dict[str, Match], by_id: dict[str, list[Record]], given: dict[str, Student]) -> None:
+    """A file that the instructor has given to a student is theirs, and theirs alone, whatever its name says."""
+    for key, match in list(matches.items()):
+        if key in given:
+            del matches[key]
+        elif len(match.students) > 1:
+            matches[key] = match._replace(students=match.students - set(given.values()))
+    _withhold_clashes(matches, by_id)
+    matches.update({key: Match(frozenset([student])) for key, student in given.items() if key in by_id})
+
+
+def _owner(ids: list[str], records: list[Record], match: Match | None, given: frozenset[str]) -> Owner:
+    # Two files in one batch have no order, so the one that the instructor has named counts.
+    named_in = {origin for record in records if record.id in given for origin in record.origins}
+    standing = newest([record for record in records if record.id in given or named_in.isdisjoint(record.origins)])
+    owner = Owner(ids, records, standing, given=given)
+    if match:
+        owner.students = match.students
+        owner.perhaps = match.perhaps
     if standing.sender.late:
         owner.notes.append("handed in late")
     if len(records) > 1:
@@ -77,7 +95,7 @@ def _owner(ids: list[str], records: list[Record], match: Match | None) -> Owner:
     return owner
 
 
-def owners(records: list[Record], matcher: Matcher | None) -> list[Owner]:
+def owners(records: list[Record], matcher: Matcher | None, given: dict[str, Student]) -> list[Owner]:
     """Only the roster can show that two senders, such as a Canvas name and an emailed file's, are one student."""
     records = _current(records)
     by_id: dict[str, list[Record]] = defaultdict(list)
@@ -85,7 +103,7 @@ def owners(records: list[Record], matcher: Matcher | None) -> list[Owner]:
         by_id[record.id].append(record)
     senders = {key: own[-1].sender for key, own in by_id.items()}
     matches = matcher.match_all(senders) if matcher else {}
-    _withhold_clashes(matches, by_id)
+    _follow_decisions(matches, by_id, given)
     # A file that we could not place has been settled, if a copy of it has since been graded under a student's name.
     settled = {r.digest for r in records if r.was_alone and r.id in matches and matches[r.id].students}
     together: dict[object, list[str]] = defaultdict(list)
@@ -93,8 +111,11 @@ def owners(records: list[Record], matcher: Matcher | None) -> list[Owner]:
         students = matches[key].students if matches else None
         if students or not matches or own[-1].digest not in settled:
             together[students or key].append(key)
-    found = [_owner(ids, [r for r in records if r.id in ids], matches.get(ids[0])) for ids in together.values()]
+    found = [
+        _owner(ids, [r for r in records if r.id in ids], matches.get(ids[0]), frozenset(given.keys() & ids))
+        for ids in together.values()
+    ]
     names = labels({owner.id: senders[owner.id] for owner in found})
     for owner in found:
-        owner.label = names[owner.id]
+        owner.label = given[owner.id].name if owner.id in given else names[owner.id]
     return sorted(found, key=lambda owner: owner.id)

@@ -1,68 +1,20 @@
 """What grading writes: the tables of marks, a feedback page for each student, and a summary of the class."""
 
-from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
-import mistune
-from markupsafe import Markup
-from nbformat import NotebookNode
-from nbgrader.utils import is_solution
-
 from ..files import render, write, write_keeping_edits
 from ..publishing.exercises import Exercise
-from ..publishing.labels import grade_id
 from ..tables import csv_text
+from .copying import write_similarity_page
+from .decisions import Decisions
 from .export import MarkColumn
-from .flags import KINDS, Flag, status_of
-from .gradebook import CourseFolder, Mark
-from .marking import Outcome
-
-_markdown = mistune.create_markdown(escape=True, hard_wrap=True)
-
-
-@dataclass
-class Row:
-    id: str  # empty for a student who has handed in nothing
-    student: str
-    flags: list[Flag]
-    notes: list[str]  # worth knowing, but no reason to doubt the marks
-    marks: dict[str, Mark] = field(default_factory=dict)  # empty if it could not be graded
-    outcome: Outcome = field(default_factory=Outcome)
-
-    @property
-    def status(self) -> str:
-        return status_of(self.flags)
-
-    @property
-    def score(self) -> float | None:
-        """The marks so far."""
-        return round(sum(mark.score or 0.0 for mark in self.marks.values()), 2) if self.marks else None
-
-    @property
-    def final_score(self) -> float | None:
-        is_unmarked = any(mark.score is None for mark in self.marks.values())
-        return None if is_unmarked or any(KINDS[flag.kind].holds_back for flag in self.flags) else self.score
-
-
-def _questions(exercise: Exercise, row: Row, notebook: NotebookNode | None) -> list[dict[str, Any]]:
-    """For each question: the student's own cells, their errors, and the verdict. Never a test's source or output."""
-    questions = {}
-    cells: list[dict[str, Any]] = []
-    for cell in notebook.cells if notebook and row.marks else []:
-        name = grade_id(cell)
-        words = row.outcome.feedback.get(cell.id, "")
-        is_theirs = is_solution(cell) or (cell.id.startswith("added-") and cell.cell_type == "code")
-        if is_theirs:
-            pictures = [pair for picture in cell.get("attachments", {}).values() for pair in picture.items()]
-            cells.append({"source": cell.source, "remark": words, "pictures": pictures})
-        if name in exercise.points:
-            mark = row.marks[name]
-            comment = Markup(_markdown(mark.comment))
-            questions[name] = {"name": name, "cells": cells, "verdict": words, "mark": mark, "comment": comment}
-            cells = []
-    return [questions[name] | {"points": points} for name, points in exercise.points.items() if name in questions]
+from .flags import KINDS, status_of
+from .marking_pages import write_marking_pages
+from .returning import write_feedback_zip
+from .rows import Row
+from .similarity import Work
 
 
 def _by_question(exercise: Exercise, rows: list[Row]) -> list[list[Any]]:
@@ -76,12 +28,15 @@ def _by_question(exercise: Exercise, rows: list[Row]) -> list[list[Any]]:
     return table
 
 
-def _grades(exercise: Exercise, rows: list[Row], out_of: float) -> list[list[Any]]:
+def _grades(exercise: Exercise, rows: list[Row]) -> list[list[Any]]:
     fixed = ["student", "status", "score", "max_score"]
-    table: list[list[Any]] = [fixed + [f"{name} (question)" if name in fixed else name for name in exercise.points]]
+    last = ["late_penalty"] if any(row.penalty for row in rows) else []
+    questions = [f"{name} (question)" if name in fixed + last else name for name in exercise.points]
+    table: list[list[Any]] = [fixed + questions + last]
     for row in rows:
         by_question = [row.marks[name].score if row.marks else None for name in exercise.points]
-        table.append([row.student, row.status, row.score, out_of, *by_question])
+        penalty = [row.penalty or None] if last else []
+        table.append([row.student, row.status, row.score, exercise.out_of, *by_question, *penalty])
     return table
 
 
@@ -95,54 +50,69 @@ def _needs(rows: list[Row]) -> list[dict[str, Any]]:
     return needs
 
 
-def _write_feedback(
-    exercise: Exercise, rows: list[Row], out: Path, folder: CourseFolder, known: set[str]
-) -> dict[str, Any]:
-    """Returns each student's questions, since the summary shows them too."""
-    questions = {row.id: _questions(exercise, row, folder.notebook("autograded", row.id)) for row in rows if row.id}
+def _write_feedback(exercise: Exercise, rows: list[Row], out: Path, known: set[str]) -> None:
     for row in rows:
         if row.id:
-            page = render("feedback.html", exercise=exercise, row=row, questions=questions[row.id])
-            write(out / "feedback" / f"{row.id}.html", page)
-    for student in known - set(questions):  # such as a file that has since been renamed
+            write(out / "feedback" / f"{row.id}.html", render("feedback.html", exercise=exercise, row=row))
+    for student in known - {row.id for row in rows}:  # such as a file that has since been renamed
         (out / "feedback" / f"{student}.html").unlink(missing_ok=True)
-    return questions
 
 
-def write_all(
-    exercise: Exercise,
-    rows: list[Row],
-    out: Path,
-    folder: CourseFolder,
-    column: MarkColumn | None,
-    state: dict[str, Any],
+def _write_tables(
+    exercise: Exercise, rows: list[Row], out: Path, column: MarkColumn | None, state: dict[str, Any]
 ) -> None:
-    questions = _write_feedback(exercise, rows, out, folder, set(state["students"]))
-    summary = _by_question(exercise, rows)
     comments = [[row.student, name, mark.comment] for row in rows for name, mark in row.marks.items() if mark.comment]
-    write_keeping_edits(out / "grades.csv", csv_text(_grades(exercise, rows, exercise.out_of)), state)
+    write_keeping_edits(out / "grades.csv", csv_text(_grades(exercise, rows)), state)
     write_keeping_edits(out / "comments.csv", csv_text([["student", "question", "comment"], *comments]), state)
-    write(out / "summary.csv", csv_text(summary))
-    page = render(
-        "summary.html",
-        exercise=exercise,
-        rows=rows,
-        needs=_needs(rows),
-        summary=summary,
-        questions=questions,
-        other_editions=sum(row.outcome.is_other_edition for row in rows),
-        remark=column.remark() if column else "",
-    )
-    write(out / "summary.html", page)
+    write(out / "summary.csv", csv_text(_by_question(exercise, rows)))
     if column:
         write_keeping_edits(out / "roster.csv", column.whole_roster(), state)
         write_keeping_edits(out / "import.csv", column.to_import(), state)
 
+
+def _print_rows(rows: list[Row]) -> None:
+    """Waiting for a marker is the usual state of a whole class, so that gets one line."""
+    for row in rows:
+        status = status_of([flag for flag in row.flags if flag.kind != "to mark"])
+        kept = [flag.words for flag in row.flags if flag.kind == "kept"]
+        if words := ([] if status == "ok" else [status]) + kept + row.notes:
+            print(f"  {row.student}: {'; '.join(words)}")
+    if waiting := sum(bool(row.unmarked) for row in rows):
+        print(f"  Written answers need marking by hand in {waiting}. The pages for that are in the folder marking.")
+
+
+def write_all(
+    rows: list[Row],
+    decisions: Decisions,
+    earlier: list[Work],
+    out: Path,
+    column: MarkColumn | None,
+    state: dict[str, Any],
+) -> None:
+    exercise = decisions.counted
+    _write_feedback(exercise, rows, out, set(state["students"]))
+    _write_tables(exercise, rows, out, column, state)
+    write_marking_pages(exercise, rows, out)
+    remarks = [
+        *([column.remark()] if column else []),
+        " ".join(write_feedback_zip(exercise, rows, out, column.roster if column else None)),
+        write_similarity_page(exercise, rows, decisions.partners, earlier, out),
+    ]
+    if decisions.removed:
+        remarks.append(f"Removed by your decision: {'; '.join(row.student for row in decisions.removed)}.")
+    page = render(
+        "summary.html",
+        exercise=exercise,
+        rows=rows,
+        faults=decisions.report(),
+        needs=_needs(rows),
+        summary=_by_question(exercise, rows),
+        other_editions=sum(row.outcome.is_other_edition for row in rows),
+        remarks=remarks,
+    )
+    write(out / "summary.html", page)
+
     graded = sum(bool(row.marks) for row in rows)
     print(f"{graded} of {len(rows)} graded. Open summary.html in {out} first: it says what needs you.")
-    if column:
-        print(column.remark())
-    for row in rows:
-        kept = [flag.words for flag in row.flags if flag.kind == "kept"]
-        if words := ([] if row.status == "ok" else [row.status]) + kept + row.notes:
-            print(f"  {row.student}: {'; '.join(words)}")
+    _print_rows(rows)
+    print(*remarks, *decisions.report(), sep="\n")

@@ -1,4 +1,4 @@
-"""`simgames grade`: from a pile of submissions to marks, feedback and a summary."""
+"""`simgames grade`: take in a pile of submissions, and run each one that needs it."""
 
 import json
 from collections.abc import Callable
@@ -16,16 +16,13 @@ from ..intake.hand_ins import collect
 from ..intake.matching import Matcher
 from ..publishing.exercises import Exercise
 from ..run_all import kernel_threads
-from ..twins import similarity_notes
-from . import marking, reports
-from .export import MarkColumn
-from .flags import Flag
-from .gradebook import CourseFolder, database_errors
+from . import marking
+from .gradebook import CourseFolder
 from .ledger import FORMAT, Ledger
 from .marking import Outcome, Settings
-from .owners import Owner, owners
+from .owners import Owner
 from .proving import run_solution
-from .reports import Row
+from .rows import Row
 
 Marked = tuple[NotebookNode, NotebookNode, Outcome]  # the hand-in, our rebuilt copy, and how it did
 
@@ -49,14 +46,17 @@ class Grading:
     def save(self) -> None:
         save_state(self.out / "grading.json", self.state)
 
-    def take_in(self, path: Path, matcher: Matcher | None) -> list[Owner]:
+    def entered(self, row: Row) -> list[float]:
+        """Every mark that a run has written in a roster for this row. Any other that is there was typed by hand."""
+        return self.results.setdefault(row.id, {}).setdefault("entered", [])
+
+    def take_in(self, path: Path, matcher: Matcher | None) -> None:
         def is_student(name: str) -> bool:
             return bool(matcher and matcher.called(name))
 
         self.ledger.take_in(path, partial(collect, path, self.exercise, self.out, is_student))
         self.state["hand_ins"] = self.ledger.as_json()
         self.save()
-        return owners(self.ledger.records, matcher)
 
     def _key(self, owner: Owner) -> str:
         return digest(self.common_key, owner.standing.file, owner.standing.problem)
@@ -81,7 +81,12 @@ class Grading:
             self.folder.withdraw(owner.id)
             about["problem"] = str(problem)
         about["key"] = self._key(owner)
+        about["file"] = owner.standing.file
         self.save()
+
+    def has_a_result(self, owner: Owner) -> bool:
+        """Has the hand-in that counts been run, even if the exercise or the package has changed since?"""
+        return self.results.get(owner.id, {}).get("file") == owner.standing.file
 
     def mark_all(self, everyone: list[Owner], jobs: int) -> None:
         """Mark what is new, has changed, or was stopped by a limit last time."""
@@ -92,11 +97,11 @@ class Grading:
             for future in tqdm(as_completed(futures), "Grading", len(everyone), initial=done, unit="notebook"):
                 self._record(futures.pop(future), future.result)
 
-    def faulty_checks(self, outcomes: list[Outcome]) -> set[str]:
+    def faulty_checks(self, outcomes: list[Outcome], dropped: frozenset[str]) -> set[str]:
         """The questions that the instructor's own solution fails. It is run only if nobody passes one of them."""
         points = self.exercise.points
         passed = {name for outcome in outcomes for name, score in outcome.scores.items() if score >= points[name]}
-        unpassed = {name for outcome in outcomes for name in outcome.scores} - passed
+        unpassed = {name for outcome in outcomes for name in outcome.scores} - passed - dropped
         if not unpassed or any(outcome.fingerprint for outcome in outcomes):  # few strategies earn everything
             return set()
         key = digest(self.common_key, json.dumps(self.exercise.source))
@@ -108,74 +113,3 @@ class Grading:
             ]
             known = self.state["solution"] = {"key": key, "faulty": faulty}
         return unpassed & set(known["faulty"])
-
-    def row(self, owner: Owner) -> Row:
-        about = self.results[owner.id]
-        row = Row(owner.id, owner.label, list(owner.flags), list(owner.notes))
-        if about["problem"]:
-            row.flags.insert(0, Flag("not graded", about["problem"]))
-            return row
-        row.marks = marks = self.folder.marks(owner.id)
-        row.outcome = Outcome(**about["outcome"])
-        row.flags[:0] = row.outcome.flags
-        about["changed"] = [name for name in about["changed"] if marks[name].by_hand and marks[name].unreviewed]
-        row.flags += [Flag("by hand", f"{name} has changed since it was marked by hand") for name in about["changed"]]
-        for name, mark in marks.items():
-            if mark.by_hand and (mark.score or 0) - mark.extra_credit > self.exercise.points[name]:
-                row.flags.append(Flag("by hand", f"{name} has more marks by hand than it has points"))
-        for other in owner.ids[1:]:
-            if self.folder.has(other) and any(mark.by_hand for mark in self.folder.marks(other).values()):
-                row.flags.append(Flag("by hand", f"marks were made by hand as {other}, but those of {owner.id} count"))
-        if waiting := [name for name, mark in marks.items() if mark.score is None]:
-            row.flags.append(Flag("to mark", f"needs marking by hand: {', '.join(waiting)}"))
-        if row.outcome.fault:
-            row.notes.append(f"earns nothing: {row.outcome.fault}")
-        return row
-
-    def rows(self, everyone: list[Owner]) -> list[Row]:
-        rows = [self.row(owner) for owner in everyone]
-        for name in sorted(self.faulty_checks([row.outcome for row in rows])):
-            for row in rows:
-                if row.marks and not row.marks[name].by_hand:
-                    row.flags.insert(0, Flag("our check", f"the instructor's own solution fails the check of {name}"))
-        alike = similarity_notes({row.student: row.outcome.fingerprint for row in rows if row.outcome.fingerprint})
-        for row in rows:
-            row.notes += [alike[row.student]] if row.student in alike else []
-        return rows
-
-    def enter_marks(self, column: MarkColumn, everyone: list[Owner], rows: list[Row]) -> list[Row]:
-        """Fill in the roster, and return a row for each student who has handed in nothing."""
-        for owner, row in zip(everyone, rows):
-            for student in sorted(owner.students, key=lambda student: student.name):
-                if kept := column.enter(student, row.final_score, self.results[owner.id].setdefault("entered", [])):
-                    row.flags.append(Flag("kept", kept))
-            if len(owner.students) > 1:
-                row.notes.append(f"the mark is for {', '.join(sorted(student.name for student in owner.students))}")
-        claimed = {student for owner in everyone for student in owner.students}
-        absent = [student for student in column.roster.students if student not in claimed]
-        in_doubt = {student for owner in everyone for student in owner.perhaps}
-        return [Row("", s.name, [Flag("absent", "no submission")], []) for s in absent if s not in in_doubt]
-
-
-@database_errors()
-def grade(
-    exercise: Exercise,
-    path: Path,
-    out: Path,
-    state: dict[str, Any],
-    column: MarkColumn | None,
-    settings: Settings,
-    jobs: int,
-) -> None:
-    """Take in a batch, grade what needs it, and write every report afresh."""
-    grading = Grading(exercise, out, state, settings)
-    with grading.folder.book:
-        everyone = grading.take_in(path, Matcher(column.roster, exercise.name) if column else None)
-        grading.mark_all(everyone, jobs)
-        rows = grading.rows(everyone)
-    if column:
-        rows += grading.enter_marks(column, everyone, rows)
-    try:
-        reports.write_all(exercise, rows, out, grading.folder, column, state)
-    finally:
-        grading.save()

@@ -19,6 +19,11 @@ from .recognizing import Recognized
 IMPORT = re.compile(r"^(?:import|from) [^(\n]*$", re.MULTILINE)
 TICK = re.compile(r"^✓ (\w+) \(", re.MULTILINE)
 STRAY_WORDS = 15  # text of this length, outside every answer, may be an answer that we have missed
+OUR_NOTES = IN_ANOTHER_CELL, NO_CELL, MAY_BE_ELSEWHERE = (  # each stands in for an answer
+    "# This answer is in the same cell as another.",
+    "# We found no cell for this answer.",
+    "*This answer's cell is blank. It may be answered elsewhere in the notebook.*",
+)
 
 
 class WrongExercise(Problem):
@@ -79,10 +84,10 @@ class _Builder:
             self.positions[slot] = place
             self.used.add(place)
         elif place is not None:
-            cell.source = "\n".join([*imports, "# This answer is in the same cell as another."])
+            cell.source = "\n".join([*imports, IN_ANOTHER_CELL])
             self.positions[slot] = place + 0.1
         elif not any(map(self.found.is_unchanged, self.found.places_of(slot))):
-            cell.source = "\n".join([*imports, "# We found no cell for this answer."])
+            cell.source = "\n".join([*imports, NO_CELL])
         if place is not None:
             self.answered.add(slot)
 
@@ -147,7 +152,7 @@ class _Builder:
             may_be_ours = self.found.is_other_edition and round(position) in self.found.slots
             if blank and len(prose.split()) >= STRAY_WORDS and not may_be_ours:
                 for answer in blank:  # once it differs from the released cell, nbgrader asks for a mark by hand
-                    answer.source = "*This answer's cell is blank. It may be answered elsewhere in the notebook.*"
+                    answer.source = MAY_BE_ELSEWHERE
                 number = self.found.numbers[round(position)]
                 return [f"{', '.join(map(grade_id, blank))} is blank, but cell {number} has text in it"]
         return []

@@ -21,6 +21,7 @@ GROUP = re.compile(r"groups?|groupname|team|gruppe|groupe|grupo")
 NOT_ABOUT_WHO = {"access", "modified", "downloaded", "score", "grade", "points", "pts", "section", "course", "phone"}
 NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent", "total", "average"}  # rows that get added
 PARTICIPANT = re.compile(r"(?P<word>\D+?)\s*(?P<number>\d+)")  # Moodle's identifier, in any language
+MOODLE_TIME = re.compile(r"-|.*\d[:h.]\d\d.*")
 
 MOODLE_TITLES = [  # of the identifier, the grade and its maximum
     ("identifier", "grade", "maximumgrade"),
@@ -60,6 +61,7 @@ class Student:
     keys: frozenset[str]  # logins, addresses and numbers
     platform_number: str  # if the roster comes from Canvas or Moodle
     groups: frozenset[str]
+    identifier: str  # their first login or number, as the roster spells it
 
 
 class Roster:
@@ -144,6 +146,16 @@ class Roster:
                 self.kinds[column] = self.kinds[column] or "group"
         self.kinds[self.moodle_grade :] = [kind if identifier else "" for kind in self.kinds[self.moodle_grade :]]
 
+    def time_columns(self) -> list[int]:
+        """In Moodle's worksheet, these say when each student handed in, and then when they were last graded."""
+        later = range(self.moodle_grade + 2, len(self.header)) if self.moodle_grade is not None else []
+        return [index for index in later if all(MOODLE_TIME.fullmatch(row[index].strip()) for row in self.body)]
+
+    def handed_in(self, student: Student) -> str:
+        """When, in the roster's own words. It is empty if the roster does not say."""
+        columns = self.time_columns()
+        return student.row[columns[0]].strip(" -") if len(columns) > 1 else ""
+
     def _cells(self, row: list[str], *kinds: str) -> list[str]:
         return [cell.strip() for kind, cell in zip(self.kinds, row) if kind in kinds and cell.strip()]
 
@@ -171,4 +183,5 @@ class Roster:
             keys=_keys([*keys, *(key.partition("@")[0] for key in keys)]),
             platform_number=number,
             groups=_keys(self._cells(row, "group")),
+            identifier=next(iter(keys), ""),
         )

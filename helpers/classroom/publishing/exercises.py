@@ -47,11 +47,12 @@ class Exercise:
     template: NotebookNode  # with hidden tests, but no solutions: what submissions are rebuilt on
     released: NotebookNode  # with neither
     files: dict[str, bytes] = field(default_factory=dict)  # its data, by each file's path from the notebook
+    dropped: frozenset[str] = frozenset()  # questions that the instructor has decided not to count
 
     @property
     def points(self) -> dict[str, float]:
         """The points of each question, in order."""
-        graded = [cell for cell in self.template.cells if is_question(cell)]
+        graded = [cell for cell in self.template.cells if is_question(cell) and grade_id(cell) not in self.dropped]
         return {grade_id(cell): float(cell.metadata.nbgrader.points) for cell in graded}
 
     @property

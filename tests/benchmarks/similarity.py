@@ -1,0 +1,47 @@
+"""What similarity.html finds among independent answers with planted copies, and what it flags falsely."""
+
+from samples import exercise
+from written_class import copies, independent, notebook_of
+
+from helpers.classroom.grading.answers import answers_in
+from helpers.classroom.grading.public import MOST_OF_IT, package_source, public_solution, share_of_solution
+from helpers.classroom.grading.similarity import Work, given_passages, ranked_pairs
+
+EXERCISES = "war", "blackjack", "qwixx_2_plan"
+
+
+def measure(name):
+    """The ranked pairs, the pairs that were planted, and each student's share of the public solution."""
+    answers = independent(name) | copies(name)
+    works = [Work.of(student, answers_in(notebook_of(name, own))) for student, own in answers.items()]
+    solution = public_solution(exercise(name))
+    solution.label = "solution"
+    pairs = ranked_pairs(works, [solution, package_source()], given_passages(exercise(name).released))
+    planted = {frozenset([student, own["copied_from"]]): student for student, own in copies(name).items()}
+    share_of = share_of_solution(exercise(name))
+    return pairs, planted, {work.label: share_of(work) for work in works}
+
+
+def names(pair):
+    return frozenset([pair.first.label, pair.second.label])
+
+
+def is_false(pair, planted):
+    """Two who copied from the same place are rightly shown together."""
+    return not any(names(pair) <= one | other for one in planted for other in planted if one & other)
+
+
+if __name__ == "__main__":
+    for name in EXERCISES:
+        pairs, planted, shares = measure(name)
+        print(f"{name}: {len(shares)} hand-ins")
+        for rank, pair in enumerate(pairs, 1):
+            if names(pair) in planted:
+                verdict = "found" if pair.stands_out else "MISSED"
+                print(f"  {verdict:7}{planted[names(pair)]:18}{pair.share:5.0%}, rank {rank}")
+        false = [pair for pair in pairs if is_false(pair, planted)]
+        print(f"  {sum(pair.stands_out for pair in false)} false pairs stand out. The highest:")
+        print("    " + ", ".join(f"{' and '.join(sorted(names(pair)))} {pair.share:.0%}" for pair in false[:4]))
+        flagged = ", ".join(f"{student} {share:.0%}" for student, share in shares.items() if share >= MOST_OF_IT)
+        honest = max(shares[student] for student in independent(name))
+        print(f"  Flagged as the public solution: {flagged}. Most in an independent answer: {honest:.0%}")
