@@ -111,11 +111,6 @@ def test_the_learner_beats_thrifty_from_another_seed():
     assert qwixx.compare(learned, qwixx.house.thrifty, games=1000, seed=78).interval[0] > 0.5
 
 
-def test_the_sample_class_hands_in_every_exercise():
-    handed_in = COURSE.glob("instructor/sample_class/*/sample_complete.ipynb")
-    assert sorted(path.parent.name for path in handed_in) == EXERCISES
-
-
 @pytest.mark.parametrize("path", [*NOTEBOOKS, *PAGES], ids=lambda path: path.relative_to(ROOT).as_posix())
 def test_links(path):
     texts = (

@@ -7,11 +7,11 @@ import subprocess
 import sys
 import tempfile
 import time
-import zipfile
 from pathlib import Path
 
 import pytest
 from samples import exercise, save, simgames, solved
+from test_own_course import add_poker, poker_answers
 
 from helpers.classroom.grading.marking import Settings, mark
 from helpers.classroom.intake.notebooks import read_hand_in
@@ -24,13 +24,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs
 def root():
     """Like /autograder, it is a folder that anybody can enter."""
     with tempfile.TemporaryDirectory() as name:
-        root = Path(name)
-        root.chmod(0o755)
-        assert simgames("gradescope", "war", "--out", root / "a.zip") == 0
-        with zipfile.ZipFile(root / "a.zip") as archive:
-            archive.extractall(root / "source")
-        shutil.copy(root / "source/run_autograder", root)
-        yield root
+        Path(name).chmod(0o755)
+        yield unpacked(Path(name), "war")
 
 
 def results(root, content):
@@ -65,6 +60,33 @@ def deal_out(deck): return deck[::2], deck[1::2]"""
     output = found["tests"][0]["output"]
     assert (found["score"], output.count("did not finish"), output.count("PermissionError")) == (40, 3, 2), output
     assert "MemoryError" in output
+
+
+def unpacked(parent, exercise):
+    """An autograder, in a folder of its own."""
+    other = Path(tempfile.mkdtemp(dir=parent))
+    other.chmod(0o755)
+    assert simgames("gradescope", exercise, "--out", other / "a.zip") == 0
+    shutil.unpack_archive(other / "a.zip", other / "source")
+    shutil.copy(other / "source/run_autograder", other)
+    return other
+
+
+def test_stage_3_fills_in_the_leaderboard(root):
+    found = results(unpacked(root.parent, "qwixx_3_strategy"), solved("qwixx_3_strategy"))
+    [thrifty, default] = found["leaderboard"]
+    assert "thrifty" in thrifty["name"] and 54 <= thrifty["value"] < default["value"] <= 100
+    assert f"{thrifty['value']}%" in found["tests"][0]["output"]
+    assert "leaderboard" not in results(root, solved("war"))
+
+
+def test_data_files_and_bare_hidden_cases_reach_it(root, tmp_path, monkeypatch):
+    teaching = tmp_path / "teaching"
+    assert simgames("copy", teaching, "--solutions", "--through", "war") == 0
+    monkeypatch.chdir(teaching)
+    add_poker(teaching)
+    assert simgames("release") == 0
+    assert results(unpacked(root.parent, "poker"), poker_answers(teaching))["score"] == 6.5
 
 
 def test_a_strategy_plays_fewer_games_when_time_is_short():
