@@ -83,7 +83,7 @@ def copy_course(
         save_state(folder / ".simgames.json", state)
         _give_to_owner(folder, [*written, ".simgames.json"])
 
-    print(f"The course is in {folder}. Its README.md says how to start.")
+    print(f"The course is in {folder if folder.name else 'this folder'}. Its README.md says how to start.")
     news.tell()
     if gone:
         print(f"Taken out, since the course no longer has them: {', '.join(gone)}")
