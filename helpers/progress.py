@@ -5,7 +5,11 @@ from typing import Any
 
 from tqdm import tqdm
 
+from .places import IN_BROWSER
+
 DELAY_SECONDS = 3
+if IN_BROWSER:
+    tqdm.monitor_interval = 0  # or tqdm would try to start a thread, and warn that it cannot
 
 
 def progress_bar(is_wanted: bool, **options: Any) -> tqdm:
@@ -13,7 +17,7 @@ def progress_bar(is_wanted: bool, **options: Any) -> tqdm:
 
     A notebook shows stderr in red, like an error, so there the bar goes to stdout.
     """
-    stream = sys.stdout if "ipykernel" in sys.modules else sys.stderr
+    stream = sys.stdout if IN_BROWSER or "ipykernel" in sys.modules else sys.stderr
     if not is_wanted:
         options["disable"] = True
     return tqdm(delay=DELAY_SECONDS, leave=False, file=stream, **options)

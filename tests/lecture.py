@@ -9,7 +9,8 @@ import lab
 # For each cell: what it is, and how the room sees it at this moment.
 LOOK = """() => window.jupyterapp.shell.currentWidget.content.widgets.map(cell => {
     const box = cell.node.getBoundingClientRect(), source = cell.model.sharedModel.getSource();
-    const isCode = cell.model.type == 'code', editor = isCode && cell.node.querySelector('.cm-scroller');
+    const isSetup = source.includes('def get_the_course(');
+    const isCode = cell.model.type == 'code' && !isSetup, editor = isCode && cell.node.querySelector('.cm-scroller');
     return {
         words: source.slice(0, 50),
         is_code: isCode,

@@ -14,12 +14,17 @@ import sample_class
 import signposts
 from nbclient import NotebookClient
 
+from helpers.classroom.publishing.setup_cell import with_setup
+
 COURSE = Path(__file__).parents[1] / "course"
 os.environ["TQDM_DISABLE"] = "1"  # so that no progress bar is saved
 
 
 def refresh(path):
-    notebook = nbformat.read(path, as_version=4)
+    content = path.read_bytes()
+    if "source" not in path.parts[-3:-2]:  # an exercise gets its setup cell when it is released
+        content = with_setup(path.resolve().relative_to(COURSE.resolve()).as_posix(), content)
+    notebook = nbformat.reads(content.decode(), as_version=4)
     for cell in notebook.cells:
         cell.source = signposts.text_of(cell, path) or cell.source
     NotebookClient(

@@ -15,6 +15,7 @@ from helpers import qwixx, war
 from helpers.checks.installation import OLDEST, installation_problems
 from helpers.classroom.publishing.exercises import notebook_text
 from helpers.classroom.publishing.labels import is_test
+from helpers.classroom.publishing.setup_cell import setup_text
 from helpers.classroom.publishing.signposts import LINK
 
 CHAPTERS = sorted([*COURSE.glob("*.ipynb"), *COURSE.glob("toolbox/*.ipynb")])
@@ -31,7 +32,7 @@ def built_in(chapter):
     """A chapter's functions in their final versions, with the constants that they use and none of its experiments."""
     names = {"__name__": "__main__"}
     for cell in cells(next(path for path in CHAPTERS if path.name.startswith(chapter))):
-        is_ours = cell.cell_type == "code" and not {"your-turn", "check"} & set(cell.metadata.get("tags", []))
+        is_ours = cell.cell_type == "code" and not {"your-turn", "check", "setup"} & set(cell.metadata.get("tags", []))
         for node in ast.parse(cell.source).body if is_ours else []:
             constant = isinstance(node, ast.Assign) and CONSTANT.fullmatch(ast.unparse(node.targets[0]))
             if constant or isinstance(node, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom):
@@ -142,6 +143,7 @@ def test_no_slide_moves_on_from_an_output(path):
     """The browser tests present only two lessons. This holds the layout that they rely on in all the others."""
     *lesson, last = cells(path)
     assert last.metadata.slideshow.slide_type == "skip"  # Shift+Enter on a notebook's last cell adds an empty one
+    assert lesson.pop(1).source == setup_text(path.parent.name if path.parent != COURSE else "")
     presented = [cell for cell in lesson if cell.metadata.slideshow.slide_type != "skip" or cell.cell_type == "code"]
     for cell, following in pairwise(presented):
         if cell.cell_type == "code":
@@ -211,7 +213,16 @@ def test_grading_and_the_tournament_stand_on_intake_and_not_on_each_other():
 
 
 def test_imports_run_up_the_layers():
-    layer = {"progress": -1, "war": 0, "blackjack": 0, "qwixx": 0, "display": 1, "checks": 2, "classroom": 3}
+    layer = {
+        "places": -2,
+        "progress": -1,
+        "war": 0,
+        "blackjack": 0,
+        "qwixx": 0,
+        "display": 1,
+        "checks": 2,
+        "classroom": 3,
+    }
     for path in ROOT.glob("helpers/*/**/*.py"):
         parts = path.relative_to(ROOT / "helpers").parts
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):

@@ -49,6 +49,32 @@ def test_a_row_that_cannot_be_followed_is_reported_and_holds_back_its_mark(cours
     assert course.imported() == {"502": "10"}
 
 
+@pytest.mark.parametrize("name", ["Ana", "Ana Quil", "Anna Quill"])
+def test_a_name_that_is_nearly_right_changes_nothing_but_holds_that_mark_back(course, capsys, name):
+    course.decide(f"quiz,mark,{name},triple,1,")
+    assert course.grade()["quillana"][0] == "6" and course.imported() == {"502": "10"}
+    assert "It is close to Quill, Ana" in capsys.readouterr().out
+
+
+def test_a_total_by_hand_waits_when_a_drop_changes_what_it_is_out_of(course):
+    course.decide("quiz,mark,aquill,,5,", "quiz,mark,bvance,,0,")
+    course.grade()
+    course.decide("quiz,mark,aquill,,5,", "quiz,mark,bvance,,0,", "quiz,drop,,triple,,")
+    rows = course.grade()
+    assert "was out of 10, and the exercise is now out of 6" in rows["quillana"][1] and rows["vancebo"] == ("0", "ok")
+    assert course.imported() == {"502": "0"}
+
+
+@pytest.mark.parametrize("folder", [".", "mail"])
+def test_two_emailed_files_in_one_folder_never_share_a_mark(course, folder):
+    first = course.hand_in("Untitled3.ipynb", double="0", batch=f"../{folder}")
+    course.decide("quiz,owner,cng,,Untitled3.ipynb,")
+    course.grade(path=first)
+    assert course.imported() == {"503": "4"}
+    course.grade(path=course.hand_in("my homework.ipynb", batch=f"../{folder}"))
+    assert course.imported() == ({"503": "4"} if folder == "." else {})
+
+
 def test_a_sheet_that_has_gone_is_not_taken_for_an_empty_one(course, capsys):
     sheet = course.decide("quiz,mark,aquill,triple,1,")
     course.grade()

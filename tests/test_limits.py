@@ -7,7 +7,8 @@ import time
 import psutil
 import pytest
 
-from helpers.checks.running import TooSlow, attempt
+from helpers.checks.running import attempt
+from helpers.checks.time_limits import TooSlow
 
 
 def test_waiting_is_not_counted_until_long_after():

@@ -23,8 +23,8 @@ GLUE = "Module Expr Load Store Name Constant arg arguments alias comprehension w
 
 
 def without_pauses(cells):
-    """A pause only holds a slide still, and the reader sees nothing of it."""
-    return [cell for cell in cells if "pause" not in cell.metadata.get("tags", [])]
+    """A pause only holds a slide still, and the setup cell only finds the package. Neither teaches anything."""
+    return [cell for cell in cells if not {"pause", "setup"} & set(cell.metadata.get("tags", []))]
 
 
 @cache

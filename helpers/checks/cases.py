@@ -17,7 +17,8 @@ from .diagnosis.code import code_hint
 from .diagnosis.errors import error_hint
 from .diagnosis.source import Code, answer_code
 from .diagnosis.trial import Trial
-from .running import Attempt, Borrowed, TooSlow, attempt, defining_name, explain, lent, swapped
+from .running import Attempt, Borrowed, attempt, defining_name, explain, lent, swapped
+from .time_limits import TooSlow
 from .values import Raises, brief, plain, same
 
 SECONDS_PER_CASE = 3

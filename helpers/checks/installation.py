@@ -4,7 +4,9 @@ import re
 import sys
 from importlib import metadata
 
-# The same floors as in pyproject.toml, which a test confirms.
+from .. import places
+
+# What installing the course gives. These are the floors in pyproject.toml, which a test confirms.
 OLDEST = {
     "jupyterlab": "4.2",
     "matplotlib": "3.9",
@@ -13,19 +15,30 @@ OLDEST = {
     "nbval": "0.11",
     "tqdm": "4.66",
 }
-OLDEST_PYTHON = (3, 11)
+OLDEST_IPYWIDGETS_ELSEWHERE = "7.7"  # Colab's
 
 
 def _numbers(version: str) -> list[int]:
     return [int(part) for part in re.findall(r"\d+", version)[:3]]
 
 
+def _needs() -> dict[str, str]:
+    """The oldest version that will do, of each library that is needed where this notebook is running."""
+    needs = {name: OLDEST[name] for name in places.LIBRARIES}
+    if places.in_own_jupyterlab():
+        # Without jupyterlab_widgets, a widget shows as a still picture and its buttons never appear.
+        return needs | {"jupyterlab": OLDEST["jupyterlab"], "jupyterlab_widgets": "3.0"}
+    if places.IN_BROWSER:
+        del needs["matplotlib"]  # it is fetched when a cell first imports it
+    return needs | {"ipywidgets": OLDEST_IPYWIDGETS_ELSEWHERE}
+
+
 def installation_problems() -> list[str]:
     problems = []
-    if sys.version_info < OLDEST_PYTHON:
-        problems.append("This Python is too old. Install Python 3.11, 3.12 or 3.13 and repeat the README's set-up.")
-    # Without jupyterlab_widgets, a widget shows as a still picture and its buttons never appear.
-    for name, oldest in {**OLDEST, "jupyterlab_widgets": "3.0"}.items():
+    if sys.version_info < places.OLDEST_PYTHON:
+        problems.append("This Python is too old. Install Python 3.11 or later, and repeat the README's set-up.")
+    restart = "JupyterLab" if places.in_own_jupyterlab() else "the kernel"
+    for name, oldest in _needs().items():
         try:
             version = metadata.version(name)
             fault = f"is too old ({version})" if _numbers(version) < _numbers(oldest) else ""
@@ -33,11 +46,11 @@ def installation_problems() -> list[str]:
             fault = "is missing"
         if fault:
             problems.append(
-                f'{name} {fault}. Run  %pip install "{name}>={oldest}"  in a new cell, then restart JupyterLab.'
+                f'{name} {fault}. Run  %pip install "{name}>={oldest}"  in a new cell, then restart {restart}.'
             )
     return problems
 
 
 def check_installation() -> None:
     """Print what is wrong with the installation and how to fix it, or that all is well."""
-    print("\n".join(installation_problems()) or "All is well: Python and the six libraries are ready.")
+    print("\n".join(installation_problems()) or "All is well: Python and the libraries are ready.")

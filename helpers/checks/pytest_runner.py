@@ -1,28 +1,59 @@
 """Run pytest from a notebook, for chapter 4."""
 
+import io
 import os
 import subprocess
 import sys
+from contextlib import chdir, redirect_stdout
+from importlib.util import find_spec
 from pathlib import Path
 
+from ..places import IN_BROWSER
+from .running import swapped
+from .time_limits import time_limit
+
 SECONDS = 60
+OPTIONS = ["--quiet", "--tb=short", "--color=no", "-rN", "-p", "no:cacheprovider"]
+SETTINGS = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONUTF8": "1", "COLUMNS": "72"}
+
+
+def _in_a_new_python(folder: Path) -> str:
+    command = [sys.executable, "-B", "-m", "pytest", *OPTIONS]
+    try:
+        done = subprocess.run(
+            command, cwd=folder, env=os.environ | SETTINGS, capture_output=True, encoding="utf-8", timeout=SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        return f"The tests were stopped after {SECONDS} seconds. Is there a loop that never ends?"
+    return done.stdout + done.stderr
+
+
+def _in_this_python(folder: Path) -> str:
+    """The browser cannot start another. So this one forgets the folder's modules afterward, to read them afresh."""
+    import pytest
+
+    report = io.StringIO()
+    os.environ.update(SETTINGS)
+    untouched = {"path": [str(folder), *sys.path], "dont_write_bytecode": True}
+    try:
+        with chdir(folder), swapped(vars(sys), untouched), redirect_stdout(report), time_limit(SECONDS / 10):
+            pytest.main([*OPTIONS, "--capture=sys", "-p", "no:faulthandler"])
+    finally:
+        for path in folder.glob("*.py"):
+            if getattr(sys.modules.get(path.stem), "__file__", None) == str(path):
+                del sys.modules[path.stem]
+    return report.getvalue()
 
 
 def run_pytest(folder: str | Path) -> None:
     """Run the tests in a folder, as typing `python -m pytest` in a terminal there would, and print the report.
 
-    Each run starts a new Python, so it sees the files as they were last saved.
+    Each run sees the files as they were last saved.
     """
     if not Path(folder).is_dir():
         raise ValueError(f"There is no folder {str(folder)!r} beside this notebook.")
-    command = [sys.executable, "-B", "-m", "pytest", "--quiet", "--tb=short", "--color=no", "-rN"]
-    command += ["-p", "no:cacheprovider"]
-    settings = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONUTF8": "1", "COLUMNS": "72"}
-    try:
-        done = subprocess.run(
-            command, cwd=folder, env=os.environ | settings, capture_output=True, encoding="utf-8", timeout=SECONDS
-        )
-    except subprocess.TimeoutExpired:
-        print(f"The tests were stopped after {SECONDS} seconds. Is there a loop that never ends?")
-    else:
-        print((done.stdout + done.stderr).rstrip())
+    if not find_spec("pytest"):
+        print("This needs pytest. Run  %pip install pytest  in a new cell, and then this cell again.")
+        return
+    run = _in_this_python if IN_BROWSER else _in_a_new_python
+    print(run(Path(folder).resolve()).rstrip())

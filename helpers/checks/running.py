@@ -1,14 +1,11 @@
 """Run a student's code with a time limit, and put what went wrong into a line or two."""
 
 import builtins
-import ctypes
 import inspect
 import io
 import pkgutil
 import random
 import sys
-import threading
-import time
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
@@ -17,43 +14,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-BEAT = 0.05  # seconds between two looks at the time
-CLOCK_FACTOR = 10  # how much longer than its limit of processor time something may take by the clock
-
-
-class TooSlow(BaseException):
-    """Not an Exception, so that a student's `except Exception` does not swallow it."""
+from .time_limits import TooSlow, time_limit
 
 
 class Borrowed(BaseException):
     """The answer called the package's own version of what it was meant to write."""
-
-
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """Raise TooSlow in this thread once it has used `seconds` of the processor's time.
-
-    So a busy computer, or one that is put to sleep, costs nothing. Code that only waits is stopped by the clock, much
-    later. A watching thread does all this, since Windows has no alarm signal.
-    """
-    started = time.process_time()
-    finished, lock, thread = threading.Event(), threading.Lock(), ctypes.c_ulong(threading.get_ident())
-
-    def watch() -> None:
-        waited = 0.0  # counted in beats, of which there are none while the computer sleeps
-        while not finished.wait(BEAT):
-            waited += BEAT
-            if time.process_time() - started > seconds or waited > CLOCK_FACTOR * seconds:
-                with lock:  # this happens again at every beat, in case a bare `except:` catches it
-                    if not finished.is_set():
-                        ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(TooSlow))
-
-    threading.Thread(target=watch, daemon=True).start()
-    try:
-        yield
-    finally:
-        with lock:
-            finished.set()
 
 
 def lent(function: Callable) -> Callable:

@@ -12,8 +12,9 @@ from ..qwixx import Game, Move, Strategy, Turn, house
 from ..qwixx.game import derive_seed, name_of
 from ..qwixx.turn import Player
 from .questions import Question, results
-from .running import TooSlow, attempt, explain, forbidding
+from .running import attempt, explain, forbidding
 from .state import kept_state, state_warning
+from .time_limits import TooSlow
 
 PASS_RATE, PASS_SHARE = 0.75, 0.7  # against the default strategy
 RANDOM_RATE = 0.1  # random moves win about 3% against the default; this leaves room for luck

@@ -38,12 +38,15 @@ def _parser() -> argparse.ArgumentParser:
         return added
 
     copy = command("copy", "Make a working copy of the course, to use or to hand out.")
-    copy.add_argument("folder", type=Path, metavar="DIR")
-    copy.add_argument("--through", metavar="NAME", help="stop after this lesson or exercise")
+    site = command("site", "Build a web site: the course as a book, and its notebooks to run in the browser.")
+    for each in copy, site:
+        each.add_argument("folder", type=Path, metavar="DIR")
+        each.add_argument("--through", metavar="NAME", help="stop after this lesson or exercise")
+    site.add_argument("--url", metavar="ADDRESS", help="where the site will be, so that Colab need not ask students")
+    site.add_argument("--pyodide", type=Path, metavar="DIR", help="a Pyodide distribution to put in the site")
     copy.add_argument(
         "--solutions", action="store_true", help="add solutions, hidden tests, the guide and the sample class"
     )
-
     copy.add_argument("--zip", type=Path, metavar="ZIP", help="also write what is new since the last copy, to post")
 
     new = command("new", "Start an exercise of your own.")
@@ -130,11 +133,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # a name with an accent must not fail in an ASCII terminal
             stream.reconfigure(errors="backslashreplace")
+    given = _parser().parse_args(arguments)
     try:
-        given = _parser().parse_args(arguments)
         getattr(commands, given.command)(given)
     except ModuleNotFoundError as error:
-        extra = "cluster" if error.name in ("dask", "distributed") else "teach"
+        extra = "cluster" if error.name in ("dask", "distributed") else "site" if given.command == "site" else "teach"
         print(f'simgames: {error.name} is missing. In the repository, run: pip install ".[{extra}]"', file=sys.stderr)
     except (Problem, OSError) as error:
         advice = ADVICE.get(getattr(error, "errno", 0), "")

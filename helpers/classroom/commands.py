@@ -26,6 +26,17 @@ def _source(given: Path | None, options: dict[str, Any] | None = None) -> Path:
     return source
 
 
+def _prove_own_exercises(course: Course, through: str | None) -> None:
+    if course.own:
+        from .grading.proving import prove
+        from .publishing.exercises import is_as_stock
+
+        names = course.up_to(through)
+        for exercise in course.own:
+            if exercise.name in names and not is_as_stock(exercise):
+                prove(exercise)
+
+
 def copy(given: Namespace) -> None:
     source = _source(given.source)
     if teaching_folder(source) == given.folder.resolve():
@@ -39,15 +50,16 @@ def copy(given: Namespace) -> None:
         )
     course = Course(source)
     state["is_own_course"] = course.has_own_lessons
-    if course.own:
-        from .grading.proving import prove
-        from .publishing.exercises import is_as_stock
-
-        names = course.up_to(given.through)
-        for exercise in course.own:
-            if exercise.name in names and not is_as_stock(exercise):
-                prove(exercise)
+    _prove_own_exercises(course, given.through)
     copy_course(course, given.folder, state, given.through, given.solutions, given.zip)
+
+
+def site(given: Namespace) -> None:
+    from .site.building import build_site
+
+    course = Course(_source(given.source))
+    _prove_own_exercises(course, given.through)
+    build_site(course, given.folder, given.through, given.url or "", given.pyodide)
 
 
 def _source_to_write_in(given: Path | None) -> Path:

@@ -1,8 +1,10 @@
 """Writing files without losing anybody's edits, and what the tools keep between runs."""
 
 import hashlib
+import io
 import json
 import os
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -26,8 +28,8 @@ def digest(*parts: object) -> str:
 
 
 def package_files() -> list[Path]:
-    """The package's code, and the weights that it loads."""
-    return sorted([*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.npz")])
+    """The package's code, and the weights and the plot style that it loads."""
+    return sorted(path for ending in ("py", "npz", "mplstyle") for path in PACKAGE.rglob(f"*.{ending}"))
 
 
 @cache
@@ -45,6 +47,14 @@ def write(path: Path, content: str | bytes) -> None:
         os.replace(draft, path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
 
 
 def load_state(path: Path, newest_format: int = 1) -> dict[str, Any]:

@@ -20,8 +20,9 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from ..checks import witness
-from ..checks.running import TooSlow, seed_global_generators, time_limit
+from ..checks.running import seed_global_generators
 from ..checks.strategy import fixed_positions
+from ..checks.time_limits import TooSlow, time_limit
 from . import parcels
 from .child import PROGRESS, connect, receive, send
 from .outputs import MOST_OUTPUTS, MOST_TEXT, harmless

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import psutil
 
-from ..checks.running import BEAT, CLOCK_FACTOR
+from ..checks.time_limits import BEAT, CLOCK_FACTOR
 from .files import PACKAGE, TEMPLATES
 
 MARKER = "SIMGAMES_RUN"

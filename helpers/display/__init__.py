@@ -31,15 +31,22 @@ __all__ = [
     "qwixx_roll", "qwixx_sheet", "rules_explorer", "sampling_explorer", "show", "war_path", "war_stepper",
 ]  # fmt: skip
 
+
+def _comparison_bundle(result: qwixx.Comparison) -> Bundle:
+    try:
+        from .comparison_plot import comparison_figure
+    except ImportError:  # the browser edition has matplotlib only once a cell has imported it
+        return {"text/plain": repr(result)}, {}
+    return figure_bundle(comparison_figure(result), f"A histogram of final scores. {result!r}")
+
+
 PICTURES: dict[type, Callable[[Any], Bundle]] = {
     blackjack.Chart: lambda chart: scene_bundle(chart_scene(chart)),
     qwixx.Sheet: lambda sheet: scene_bundle(qwixx_pictures.sheet_scene(sheet)),
     qwixx.Move: lambda move: scene_bundle(qwixx_pictures.move_scene(move)),
     qwixx.Turn: lambda turn: scene_bundle(qwixx_pictures.turn_scene(turn)),
     qwixx.Game: lambda game: scene_bundle(qwixx_pictures.GamePictures(game).after(len(game.steps))),
-    qwixx.Comparison: lambda result: figure_bundle(
-        qwixx_pictures.comparison_figure(result), f"A histogram of final scores. {result!r}"
-    ),
+    qwixx.Comparison: _comparison_bundle,
 }
 
 if (shell := get_ipython()) and shell.display_formatter:

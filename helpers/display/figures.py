@@ -1,28 +1,33 @@
-"""Matplotlib figures: the course's style, and a way to show one together with its description."""
+"""Pictures as a notebook's outputs, each with its description. Games and live widgets need no matplotlib."""
 
+import os
+import sys
 from base64 import b64encode
+from contextlib import suppress
 from html import escape
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-import matplotlib as mpl
 from IPython.display import display
-from matplotlib.figure import Figure
 
-from .scene import FAINT, LINE_COLORS, PAPER, Scene, png_of
+from ..places import IN_BROWSER
+from .scene import Scene
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 Bundle = tuple[dict[str, Any], dict[str, Any]]  # a notebook output's data and metadata, by MIME type
+STYLE = Path(__file__).with_name("course.mplstyle")
 
 
 def use_course_style() -> None:
-    """Large type, a solid background for the dark theme, and lines that differ by more than color."""
-    lines = mpl.rcsetup.cycler(color=LINE_COLORS, linestyle=["-", "--", ":", "-.", (0, (2, 3))])
-    mpl.rc("figure", figsize=(8.6, 2.9), facecolor=PAPER)
-    mpl.rc("figure.constrained_layout", use=True)
-    mpl.rc("font", size=13)
-    mpl.rc("lines", linewidth=2)
-    mpl.rc("axes", prop_cycle=lines, grid=True, axisbelow=True, titlesize=13)
-    mpl.rc("axes.spines", top=False, right=False)
-    mpl.rc("grid", color=FAINT, linewidth=0.6)
+    """If matplotlib has not been imported yet, it will read the style when it is."""
+    if sys.modules.get("matplotlib"):
+        import matplotlib.style
+
+        matplotlib.style.use(STYLE)
+    else:
+        os.environ["MATPLOTLIBRC"] = str(STYLE)
 
 
 def _bundle(png: bytes, width: float, description: str, **notes: object) -> Bundle:
@@ -31,7 +36,11 @@ def _bundle(png: bytes, width: float, description: str, **notes: object) -> Bund
 
 
 def scene_bundle(scene: Scene) -> Bundle:
-    return _bundle(scene.png(), scene.width, scene.description)
+    """A PNG shows even in a notebook that is not trusted. In the browser edition, it is not worth a large download."""
+    if not IN_BROWSER:
+        with suppress(ImportError):
+            return _bundle(scene.png(), scene.width, scene.description)
+    return {"text/html": scene.svg(), "text/plain": scene.description}, {}
 
 
 def show_scene(scene: Scene) -> None:
@@ -39,17 +48,19 @@ def show_scene(scene: Scene) -> None:
     display(data, metadata=metadata, raw=True)
 
 
-def figure_bundle(figure: Figure, description: str) -> Bundle:
+def figure_bundle(figure: "Figure", description: str) -> Bundle:
+    from .png import png_of
+
     labels = [[axes.get_xlabel(), axes.get_ylabel()] for axes in figure.axes if axes.get_label() != "<colorbar>"]
     return _bundle(png_of(figure, dpi=150), 100 * figure.get_figwidth(), description, axis_labels=labels)
 
 
-def show(description: str, figure: Figure | None = None) -> None:
+def show(description: str, figure: "Figure | None" = None) -> None:
     """Show the current figure, with words for whoever cannot see it.
 
     JupyterLab drops an image's alternative text, so the words also appear as a caption.
     """
-    import matplotlib.pyplot as plt  # slow to import, and the widgets do without it
+    import matplotlib.pyplot as plt
 
     figure = figure or plt.gcf()
     data, metadata = figure_bundle(figure, description)

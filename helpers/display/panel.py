@@ -20,6 +20,8 @@ STYLE = """<style>
 .sg-note { padding: 4px 10px; border-radius: 4px; background: #fff3cd; color: #1b1b1b; white-space: pre-wrap; }
 </style>"""
 
+PLAYING = "playing" if "playing" in widgets.Play.class_trait_names() else "_playing"  # its name in Colab's ipywidgets 7
+
 
 class Panel(widgets.VBox):
     """A subclass says what to draw in `scene`, and wires its controls through `on`."""
@@ -83,7 +85,8 @@ class Panel(widgets.VBox):
 
     def _repr_mimebundle_(self, **options: Any) -> Bundle:
         data, metadata = self.still()
-        return {**super()._repr_mimebundle_(**options), **data}, metadata
+        view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+        return {"application/vnd.jupyter.widget-view+json": view, **data}, metadata
 
 
 def dim(button: widgets.Button, dimmed: bool) -> None:
@@ -112,7 +115,7 @@ class Stepper(Panel):
         self.slider.observe(self.on(lambda: None), "value")
         self.autoplay = widgets.Play(interval=700, layout={"display": "none"})  # its own buttons have no names
         toggle = widgets.ToggleButton(description="Autoplay", layout={"width": "auto"})
-        widgets.jslink((toggle, "value"), (self.autoplay, "playing"))
+        widgets.jslink((toggle, "value"), (self.autoplay, PLAYING))
         widgets.jslink((self.autoplay, "value"), (self.slider, "value"))
         self.controls = row(
             self.button("First", lambda: self.go_to(0)),
@@ -129,10 +132,10 @@ class Stepper(Panel):
         return self.slider.value
 
     def go_to(self, step: int) -> None:
-        self.autoplay.playing = False
+        setattr(self.autoplay, PLAYING, False)
         self.slider.value = step
 
     def restart(self, steps: int) -> None:
-        self.autoplay.playing = False
+        setattr(self.autoplay, PLAYING, False)
         self.slider.value = self.autoplay.value = 0
         self.slider.max = self.autoplay.max = steps

@@ -2,14 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-import numpy as np
-from matplotlib.figure import Figure
-
 from .. import qwixx
 from ..qwixx import COLORS, ROWS, Mark
 from ..qwixx.sheet import is_over
 from .curve import Curve
-from .scene import GOLD, INK, LINE_COLORS, PAPER, Line, Rect, Scene, Shape, Text, dot
+from .scene import GOLD, INK, PAPER, Line, Rect, Scene, Shape, Text, dot
 
 # Each row has a shape and a name as well as a color, on its die too.
 SYMBOLS = {"red": "●", "yellow": "▲", "green": "■", "blue": "◆"}
@@ -214,15 +211,3 @@ class GamePictures:
         shapes += sheet_grid(80, self.sheets[rolls], self.names, locked, ringed)[0] + self.curve.at(rolls, suspense)
         told += " ".join(f"{name}: {sheet_words(sheet)}." for name, sheet in zip(self.names, self.sheets[rolls]))
         return Scene(900, self.top + 150, f"A game of Qwixx. {heading} {detail}{result and ' '}{result} {told}", shapes)
-
-
-def comparison_figure(comparison: qwixx.Comparison) -> Figure:
-    figure = Figure()
-    axes = figure.subplots()
-    bins = np.arange(comparison.scores.min() // 5 * 5, comparison.scores.max() + 6, 5).tolist()
-    mine, theirs = comparison.scores.T
-    axes.hist(mine, bins, color=LINE_COLORS[0], alpha=0.6, label=comparison.names[0].strip("_"))
-    axes.hist(theirs, bins, histtype="step", color=INK, linewidth=2, label=comparison.names[1].strip("_"))
-    axes.set(xlabel="Final score", ylabel="Games", title=repr(comparison))
-    axes.legend()
-    return figure

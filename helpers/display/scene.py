@@ -1,13 +1,9 @@
 """A picture made of a few kinds of shape. It can be drawn as SVG (quick) or as a PNG (shows anywhere)."""
 
-import io
 import math
 from collections.abc import Sequence
 from html import escape
-from typing import Any, NamedTuple
-
-from matplotlib.figure import Figure
-from matplotlib.patches import FancyBboxPatch
+from typing import NamedTuple
 
 # Every picture paints its own background, so it looks the same in the light and the dark theme.
 INK, PAPER, FAINT, FELT, GOLD = "#1b1b1b", "#ffffff", "#d5d9dd", "#14513a", "#ffd45e"
@@ -80,32 +76,9 @@ class Scene(NamedTuple):
         )
 
     def png(self) -> bytes:
-        # At 72 dots an inch, one of matplotlib's points is one of our pixels.
-        figure = Figure(figsize=(self.width / 72, self.height / 72), facecolor=self.background)
-        figure.set_layout_engine("none")
-        axes = figure.add_axes((0, 0, 1, 1), xlim=(0, self.width), ylim=(self.height, 0))
-        axes.set_axis_off()
-        style: dict[str, Any]
-        for layer, s in enumerate(self.shapes):
-            if isinstance(s, Rect):
-                style = {"fc": s.fill, "ec": s.edge, "lw": s.edge_width, "zorder": layer}
-                style["ls"] = (0, s.dashes) if s.dashes else "solid"
-                corners = f"round,pad=0,rounding_size={s.radius}"
-                axes.add_patch(FancyBboxPatch((s.x, s.y), s.width, s.height, corners, **style))
-            elif isinstance(s, Text):
-                style = {"size": s.size, "color": s.color, "weight": "bold" if s.bold else "normal", "zorder": layer}
-                style["family"] = "DejaVu Sans Mono" if s.mono else "DejaVu Sans"
-                side = {"start": "left", "middle": "center", "end": "right"}[s.anchor]
-                axes.text(s.x, s.y + 0.35 * s.size, s.words, ha=side, parse_math=False, **style)
-            else:
-                axes.plot(*zip(*s.points), color=s.color, lw=s.width, ls=(0, s.dashes), zorder=layer)
-        return png_of(figure, dpi=108)
+        from .png import png_of_scene
 
-
-def png_of(figure: Figure, dpi: float) -> bytes:
-    buffer = io.BytesIO()
-    figure.savefig(buffer, format="png", dpi=dpi, metadata={"Software": None})
-    return buffer.getvalue()
+        return png_of_scene(self)
 
 
 def _dash_array(dashes: tuple[float, ...], width: float) -> str:

@@ -5,7 +5,8 @@ import math
 import textwrap
 from typing import Any
 
-from ..running import TooSlow, explain
+from ..running import explain
+from ..time_limits import TooSlow
 from ..values import Raises, brief, same
 from . import code as in_code
 from . import differences

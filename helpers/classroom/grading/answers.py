@@ -6,7 +6,7 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
 from ..files import digest
-from ..publishing.labels import grade_id, is_question, is_written
+from ..publishing.labels import grade_id, has_tag, is_question, is_written
 
 
 class Answer(NamedTuple):
@@ -29,7 +29,8 @@ def answers_in(notebook: NotebookNode) -> dict[str, Answer]:
         is_theirs = is_solution(cell) or (cell.id.startswith("added-") and cell.cell_type == "code")
         if is_theirs:
             cells.append(cell)
-        if cell.cell_type == "code" and (is_theirs or (cell.outputs and not is_question(cell))):
+        shows_something = cell.get("outputs") and not is_question(cell) and not has_tag(cell, "setup")
+        if cell.cell_type == "code" and (is_theirs or shows_something):
             evidence.append(cell)
         if is_question(cell):
             answers[grade_id(cell)] = Answer(cells, cell, evidence if is_written(cell) else [])

@@ -60,4 +60,5 @@ def write_similarity_page(
     )
     write(out / "similarity.html", page)
     count = {0: "no pair stands", 1: "1 pair stands"}.get(standing_out, f"{standing_out} pairs stand")
-    return f"In similarity.html, {count} out."
+    names = "; ".join(f"{pair.first.label} and {pair.second.label}" for pair in pairs[: min(standing_out, 3)])
+    return f"In similarity.html, {count} out" + (f". The most alike: {names}." if names else ".")

@@ -5,8 +5,9 @@ A row that cannot be followed is reported. If it might have changed a mark, that
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from difflib import get_close_matches
 from pathlib import Path
 
 from ..files import Problem
@@ -68,11 +69,23 @@ class Decisions:
             raise Problem(f"{text!r} fits {len(fitting)} students. Give their login or their number")
         return next(iter(fitting), None)
 
+    def _perhaps(self, text: str) -> set[Student]:
+        """The students for whom this may be a first name, or a misspelling."""
+        if not self.matcher:
+            return set()
+        by_name = [(name, student) for student in self.matcher.students for name in student.full_names]
+        close = get_close_matches(name_key(text), [name for name, _ in by_name], cutoff=0.85)
+        return self.matcher.called(text) | {student for name, student in by_name if name in close}
+
+    def _advice(self, text: str) -> str:
+        names = sorted(student.name for student in self._perhaps(text))
+        return "Give a whole name, a login or a number" + (f". It is close to {' or '.join(names[:3])}" * bool(names))
+
     def _student(self, text: str) -> Student:
         if not self.matcher:
             raise Problem("this decision needs a class list. Give one with --roster")
         if not (student := self._on_roster(text)):
-            raise Problem(f"nobody on the roster is called {text!r}. Give a whole name, a login or a number")
+            raise Problem(f"nobody on the roster is called {text!r}. {self._advice(text)}")
         return student
 
     def row_of(self, decision: Decision) -> Row:
@@ -86,7 +99,7 @@ class Decisions:
             if not found:
                 found = [row for row in rows if name_key(text) in (name_key(row.student), name_key(row.id))]
             if len(found) != 1 or not name_key(text):
-                raise Problem(f"{text!r} is not one student of this class. Give a whole name, a login or a number")
+                raise Problem(f"{text!r} is not one student of this class. {self._advice(text)}")
             self._found[decision] = found[0]
         return self._found[decision]
 
@@ -110,7 +123,14 @@ class Decisions:
                 ids = {record.id for record in records if wanted in _names_of(record, names[record.id])}
                 if len(ids) != 1:
                     raise Problem(f"{len(ids) or 'no'} hand-ins are called {decision.value!r}. Use summary.html's name")
-                claims[ids.pop()].append(decision)
+                key = ids.pop()
+                files = {Path(r.path).name for r in records if r.id == key and r.was_alone and not r.sender.platform}
+                if len(files) > 1 and not (self.matcher and self.matcher.called(names[key])):
+                    raise Problem(
+                        f"{' and '.join(sorted(files))} came from one folder, {names[key]}, and may not be one "
+                        "student's. Name each file after its student, grade it again, and delete this row"
+                    )
+                claims[key].append(decision)
         owners = {}
         for key, claiming in claims.items():
             students = {self._student(decision.student) for decision in claiming}
@@ -172,15 +192,23 @@ class Decisions:
         for members, said in self._teams():
             self._share_mark(members, said)
 
+    def _meant_by(self, decision: Decision) -> list[Row]:
+        if not decision.student:
+            is_for_class = decision.kind not in ("owner", "partners", "remove", "extension", "handed in")
+            return self.rows if is_for_class else []
+        with suppress(Problem):
+            return [self.row_of(decision)]
+        # A student who was removed may since have left the roster, and is not to be taken for one who is still on it.
+        perhaps = set() if decision.kind == "remove" else self._perhaps(decision.student)
+        return [row for row in self.rows if row.students & perhaps]
+
     def hold_back(self) -> None:
         """Flag each mark that a faulty row was meant to change, as far as we can tell whose it is."""
         for decision in self.all:
             if decision.fault:
                 flag = Flag("decision", f"{decision.where} could not be followed")
-                with following(decision):
-                    is_for_class = decision.kind not in ("owner", "partners", "remove", "extension", "handed in")
-                    for row in [self.row_of(decision)] if decision.student else self.rows * is_for_class:
-                        row.flags.append(flag)
+                for row in self._meant_by(decision):
+                    row.flags.append(flag)
 
     def report(self) -> list[str]:
         faults = [f"{decision.where}: {decision.fault}." for decision in self.all if decision.fault]

@@ -100,6 +100,9 @@ class MarkColumn:
         in_title = MAXIMUM_IN_TITLE.search(roster.header[self.index])
         return in_title[1] if in_title else ""
 
+    def maximum(self, student: Student) -> float:
+        return number_in(self._stated_maximum(student.row)) or self.out_of
+
     def enter(self, student: Student, score: float | None, ours: list[float]) -> str:
         """Enter a mark, scaled to the column's own maximum. If a mark is in the way, say so.
 
@@ -107,7 +110,7 @@ class MarkColumn:
         """
         row = student.row
         stated = self._stated_maximum(row)
-        maximum = number_in(stated) or self.out_of
+        maximum = self.maximum(student)
         mark = None if score is None else round(score * maximum / (self.out_of or 1), 2)
         if mark and self.roster.platform == "moodle":  # it skips a mark above the maximum, as extra credit can be
             mark = min(mark, maximum)
@@ -128,8 +131,7 @@ class MarkColumn:
         """What the roster holds for a student: a number of the exercise's own points, or else a word such as EX."""
         there = student.row[self.index].strip()
         number = number_in(there)
-        maximum = number_in(self._stated_maximum(student.row)) or self.out_of
-        return there if number is None else number * self.out_of / (maximum or 1)
+        return there if number is None else number * self.out_of / (self.maximum(student) or 1)
 
     def _columns_to_import(self) -> list[int]:
         roster = self.roster

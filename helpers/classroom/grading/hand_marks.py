@@ -64,8 +64,12 @@ class HandMarks:
         row.remarks.append(decision.explained("Your instructor has set this mark."))
         row.notes.append(f"the total is from {decision.where}")
         row.flags = [flag for flag in row.flags if flag.kind in ("unmatched", "group", "decision")]
-        version = " ".join(answer.version for answer in row.answers.values())
-        row.flags += self._doubts(decision, "the hand-in", version, sum(self.points.values()))
+        out_of = sum(self.points.values())
+        row.flags += self._doubts(decision, "the hand-in", row.owner.standing.file if row.owner else "", out_of)
+        was_out_of = self.first_seen.setdefault(f"{decision.key} out of", f"{out_of:g}")
+        if decision.value and was_out_of != f"{out_of:g}":
+            words = f"{decision.where} was out of {was_out_of}, and the exercise is now out of {out_of:g}"
+            row.flags.append(Flag("decision", f"{words}. Change its value, or if that stands, its reason"))
 
     def apply(self) -> None:
         for row, said in self.decisions.by_row("mark").items():

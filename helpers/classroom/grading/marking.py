@@ -102,7 +102,7 @@ def mark_test(cell: NotebookNode, reply: Reply, outcome: Outcome) -> bool:
     return share == 1 or (bool(results) and all(result.passes_visible for result in results))
 
 
-def _lost_lines(rebuilt: Rebuilt, run: Run, lost_marks: bool, outcome: Outcome) -> None:
+def _lost_lines(rebuilt: Rebuilt, run: Run, lost_marks: set[str], outcome: Outcome) -> None:
     """Tell the student of each line that failed. Tell the instructor of those that may be the machine's fault."""
     cells = rebuilt.notebook.cells
     places = {cell.id: index for index, cell in enumerate(cells)}
@@ -112,10 +112,13 @@ def _lost_lines(rebuilt: Rebuilt, run: Run, lost_marks: bool, outcome: Outcome) 
         # A line below the last check matters only if something was missing, and so was looked for there.
         later_tests = [grade_id(cell) for cell in cells[places[lost.cell] :] if is_test(cell)]
         where = next(iter(later_tests), "the end" if run.missing else "")
+        # If it can have cost marks in one question only, then a mark by hand for that question settles it.
+        short = [name for name in later_tests if name in lost_marks]
+        question = short[0] if len(short) == 1 else ""
         if where and lost.kind == "limit":
-            outcome.flags.append(Flag("limit", f"{lost.cause} at {where}"))
+            outcome.flags.append(Flag("limit", f"{lost.cause} at {where}", question))
         elif where and lost_marks and (lost.kind == "machine" or (lost.kind == "import" and run.missing)):
-            outcome.flags.append(Flag("machine", f"{lost.cause} at {where}"))
+            outcome.flags.append(Flag("machine", f"{lost.cause} at {where}", question))
 
 
 def _outcome(exercise: Exercise, rebuilt: Rebuilt, run: Run) -> Outcome:
@@ -133,7 +136,7 @@ def _outcome(exercise: Exercise, rebuilt: Rebuilt, run: Run) -> Outcome:
         # nbgrader reads a test's mark from its result.
         score = new_output("execute_result", {"text/plain": str(outcome.scores[name])}, execution_count=None)
         cell.outputs = [new_output("stream", name="stdout", text=outcome.feedback[cell.id]), score]
-    lost_marks = any(score < exercise.points[name] for name, score in outcome.scores.items())
+    lost_marks = {name for name, score in outcome.scores.items() if score < exercise.points[name]}
     _lost_lines(rebuilt, run, lost_marks, outcome)
     outcome.flags = list(dict.fromkeys(outcome.flags))
     return outcome

@@ -1,5 +1,6 @@
 """A page for each written question, on which an assistant marks everybody's answer. It needs no server."""
 
+import re
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -8,6 +9,8 @@ from ..files import render, write
 from ..publishing.exercises import Exercise
 from ..publishing.labels import grade_id, has_tag, is_written, last_heading
 from .rows import Row
+
+MARKER = re.compile(r"\W*(BEGIN|END) (SOLUTION|MARK SCHEME)\W*")
 
 
 def _rubric(source: NotebookNode, name: str) -> tuple[str, str]:
@@ -22,7 +25,7 @@ def _rubric(source: NotebookNode, name: str) -> tuple[str, str]:
     def text_of(chosen: list[NotebookNode]) -> str:
         texts = [cell.source if cell.cell_type == "markdown" else f"```\n{cell.source}\n```" for cell in chosen]
         lines = "\n\n".join(texts).split("\n")
-        return "\n".join(line for line in lines if not line.strip().startswith(("### BEGIN", "### END", "===")))
+        return "\n".join(line for line in lines if not MARKER.fullmatch(line))
 
     return text_of(asked), text_of(model)
 

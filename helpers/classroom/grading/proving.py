@@ -75,7 +75,10 @@ def _faults(exercise: Exercise) -> Iterator[str]:
         if solved.scores[name] < points:
             yield f"{where}: your solution earns {solved.scores[name]:g} of {points:g}.\n{said}"
         if blank.scores[name] > 0:
-            yield f"{where}: a blank notebook earns {blank.scores[name]:g} of {points:g}. Does it try the answer?"
+            yield (
+                f"{where}: a blank notebook earns {blank.scores[name]:g} of {points:g}. Does it try the answer? Is "
+                "your solution, in the cell above, between ### BEGIN SOLUTION and ### END SOLUTION, spelled just so?"
+            )
 
 
 def prove(exercise: Exercise) -> None:

@@ -1,14 +1,12 @@
 """feedback.zip: every finished student's feedback, named as their platform's bulk upload needs."""
 
-import io
 import re
-import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
 import nbformat
 
-from ..files import number_text, write
+from ..files import number_text, write, zipped
 from ..intake.roster import Roster, Student
 from ..intake.senders import CANVAS, CANVAS_ANONYMOUS
 from ..publishing.exercises import Exercise, notebook_text
@@ -61,14 +59,6 @@ def _as_script(exercise: Exercise, row: Row) -> str:
     return "\n\n".join(re.sub("(?m)^", "# ", text) if kind == "words" else text for kind, text in parts) + "\n"
 
 
-def _zipped(files: dict[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
-
-
 def _for_canvas(exercise: Exercise, row: Row, page: bytes) -> Iterator[tuple[Student | None, str, bytes]]:
     """Canvas shows a returned file under the name of the original, so it has to be the same kind of file."""
     records = row.owner.records if row.owner else []
@@ -85,7 +75,7 @@ def _for_canvas(exercise: Exercise, row: Row, page: bytes) -> Iterator[tuple[Stu
             text = _as_script(exercise, row) if ending in (".py", ".txt") else _as_notebook(exercise, row)
             yield uploader, names[-1], text.encode("utf-8", "replace")
         elif ending == ".zip":
-            yield uploader, names[-1], _zipped({"feedback.html": page})
+            yield uploader, names[-1], zipped({"feedback.html": page})
 
 
 def _for_moodle(row: Row, page: bytes, roster: Roster | None) -> Iterator[tuple[Student | None, str, bytes]]:
@@ -124,7 +114,7 @@ def write_feedback_zip(exercise: Exercise, rows: list[Row], out: Path, roster: R
         if not found or (unreached and len(row.students) > 1):
             names = " and ".join(sorted(student.name for student in unreached)) or row.student
             by_hand.append(f"feedback/{row.id}.html to {names}")
-    write(out / "feedback.zip", _zipped(files))
+    write(out / "feedback.zip", zipped(files))
 
     said = [UPLOAD[platform]]
     if unfinished := sum(row.score is not None and row not in finished for row in rows):

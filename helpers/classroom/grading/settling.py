@@ -113,3 +113,5 @@ def enter_marks(grading: Grading, column: MarkColumn, rows: list[Row]) -> None:
             for student in sorted(row.students, key=lambda student: student.name):
                 if kept := column.enter(student, row.final_score, grading.entered(row)):
                     row.flags.append(Flag("kept", kept))
+            if row.score is not None and (maxima := set(map(column.maximum, row.students)) - {column.out_of}):
+                row.remarks.append(f"The gradebook shows this mark scaled to be out of {max(maxima):g}.")

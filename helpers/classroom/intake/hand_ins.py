@@ -85,6 +85,13 @@ def _hand_in(sender: Sender, files: list[File], exercise: Exercise) -> HandIn:
     return HandIn(sender, path, data)
 
 
+def _folders_above(folder: Path) -> tuple[str, ...]:
+    """The last few, but only those inside a teaching folder, whose own name is no student's."""
+    nearest = [folder, *folder.parents][:3]
+    count = next((index for index, path in enumerate(nearest) if (path / "instructor/source").is_dir()), 3)
+    return tuple(re.sub(r"(?i)\.zip$", "", part) for part in parts_of(folder)[-count:]) if count else ()
+
+
 def _senders(path: Path, files: list[File], exercise: Exercise) -> Iterator[tuple[Sender, File]]:
     wanted = _candidates(files, exercise)
     if not wanted:
@@ -95,8 +102,7 @@ def _senders(path: Path, files: list[File], exercise: Exercise) -> Iterator[tupl
         shared = os.path.commonprefix([file.parts[:-1] for file in wanted])
     above: tuple[str, ...] = ()
     if len(wanted) == 1:  # its owner may be named further up, as in late/bob/war.ipynb
-        above = parts_of(path.resolve().parent if is_one_file(path) else path.resolve())
-        above = tuple(re.sub(r"(?i)\.zip$", "", part) for part in above[-3:])
+        above = _folders_above(path.resolve().parent if is_one_file(path) else path.resolve())
     title = blackboard_title([file.parts[-1] for file in files])
     for file in files:
         parts = above + file.parts

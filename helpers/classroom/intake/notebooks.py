@@ -11,6 +11,7 @@ from nbformat import NotebookNode
 
 from ..files import Problem, digest
 from ..outputs import harmless, is_picture, joined
+from ..publishing.setup_cell import is_setup, setup_text
 from ..tables import decode
 
 MOST_CHARACTERS = 1_000_000  # that the student typed
@@ -72,6 +73,9 @@ def clean_notebook(raw: Any) -> NotebookNode:
         if len(cells) > MOST_CELLS:
             raise Problem(f"too large: over {MOST_CELLS:,} cells")
         notebook.cells = [_cell(cell, number) for number, cell in enumerate(cells)]
+        for cell in notebook.cells:
+            if is_setup(cell.source):  # a site's address in it is no change of the student's
+                cell.source = setup_text("exercises")
     except (KeyError, TypeError, AttributeError):
         raise Problem("corrupt notebook: it is JSON, but its cells are missing or damaged") from None
     if sum(len(cell.source) for cell in notebook.cells) > MOST_CHARACTERS:

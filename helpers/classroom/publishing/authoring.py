@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..files import TEMPLATES, Problem, digest, is_edited, load_state, save_state, write
-from .contents import Course, find_name
+from .contents import Course, find_name, teaching_folder
 from .exercises import Exercise, holds_work, is_as_stock, notebook_text, read_exercise, read_notebook
 from .sources import STOCK, exercise_paths, is_stock, refuse_clashing_data
 
@@ -44,6 +44,11 @@ def release(source: Path, out: Path, prove: Callable[[Exercise], None]) -> None:
             prove(exercise)
     for path, text in notebooks.items():
         write(path, text)
+    if (folder := teaching_folder(source)) and out.resolve() == folder / "exercises":
+        for path in set(out.glob("*.ipynb")) - set(notebooks):
+            if not holds_work(path):
+                path.unlink()
+                print(f"Took out {path.name}, since its source has gone.")
     for name, content in data.items():
         write(out / name, content)
         written[name] = digest(content)

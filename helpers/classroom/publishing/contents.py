@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 from ..files import Problem, digest, load_state
 from .route import COURSE, Stop, in_order, read_route
-from .signposts import LINK
+from .signposts import LINK, with_true_links
 from .sources import SECRETS, STOCK, data_files, exercise_paths, files_under, is_stock, refuse_clashing_data
 
 if TYPE_CHECKING:
@@ -151,6 +151,15 @@ class Course:
             files |= {f"instructor/source/{name}/{path}": content for path, content in own.items()}
         return files | {path.relative_to(COURSE).as_posix(): path.read_bytes() for path in ours}
 
+    def _still_spoken_of(self, everything: dict[str, bytes]) -> Iterator[str]:
+        removed = {stop.path for stop in self.route.values()} - set(self.paths.values())
+        removed &= set(load_state(self.root / ".simgames.json").get("written", {}))
+        stops = self.stops()
+        for path in self.paths.values() if removed else []:
+            without_signposts = with_true_links(path, everything[path], stops, removed | set(everything))
+            for gone in sorted(removed.intersection(self._named_in(path, without_signposts))):
+                yield f"{gone}, which you have removed, though the text of {path} still speaks of it"
+
     def left_behind(self) -> Iterator[str]:
         """Each change to the teaching folder that will not reach students, and why."""
         if not self.has_own_lessons:
@@ -161,6 +170,7 @@ class Course:
         for path in sorted(self.root.glob("*.ipynb")):
             if path.name not in everything:
                 yield f"{path.name}: to hand it out, begin its name with a number, or link to it from a lesson"
+        yield from self._still_spoken_of(everything)
         for path in sorted(self.root.glob("exercises/*.ipynb")):
             if holds_work(path):
                 yield f"your changes to exercises/{path.name}: exercises are made from instructor/source"

@@ -16,6 +16,7 @@ from ..files import Problem, digest, load_state
 from ..tables import decode
 from .labels import add_labels, grade_id, has_tag, is_question, refuse_repeated_ids
 from .points import state_points
+from .setup_cell import is_setup, place_for_setup, setup_cell
 from .sources import STOCK, data_files, exercise_paths
 
 _QUIET = logging.Logger("nbgrader", logging.CRITICAL)
@@ -78,6 +79,15 @@ def _starter_code(notebook: NotebookNode) -> list[NotebookNode]:
     return [nbformat.v4.new_markdown_cell(text, id="starter-code")] if stubs else []
 
 
+def _add_setup(notebook: NotebookNode) -> None:
+    """Grading skips this cell, since it has `helpers` already."""
+    code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    if any("helpers" in source for source in code) and not any(map(is_setup, code)):
+        cell = nbformat.from_dict(setup_cell("exercises"))
+        cell.metadata.tags.append("not-graded")
+        notebook.cells.insert(place_for_setup(notebook.cells), cell)
+
+
 def _try_its_regions(cell: NotebookNode, where: str) -> None:
     """nbgrader objects to a BEGIN without its END, but does not say in which cell. So we give it one at a time."""
     if "BEGIN " in cell.source:
@@ -118,6 +128,7 @@ def read_exercise(path: Path) -> Exercise:
             steps.ComputeChecksums,
         )
         state_points(template)
+        _add_setup(template)
         template.cells += _starter_code(template)
         released = apply(template, steps.ClearHiddenTests, steps.ClearMarkScheme, steps.ComputeChecksums)
     except (RuntimeError, ValueError, nbformat.ValidationError) as error:

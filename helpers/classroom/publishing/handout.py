@@ -9,10 +9,11 @@ from typing import Any
 from ..files import PACKAGE, TEMPLATES, digest, is_edited, package_files, save_state, write
 from .contents import Course
 from .news import News
+from .setup_cell import with_setup
 from .signposts import with_true_links
 
 
-def _installation() -> dict[str, bytes]:
+def installation_files() -> dict[str, bytes]:
     """The students' part of the package, and the files that install it."""
     files = {
         f"src/helpers/{path.relative_to(PACKAGE).as_posix()}": path.read_bytes()
@@ -25,6 +26,13 @@ def _installation() -> dict[str, bytes]:
     for path in (TEMPLATES / "handout").iterdir():
         files[path.name.removesuffix(".in")] = path.read_text("utf-8").format(**blanks).encode()
     return files
+
+
+def as_handed_out(files: dict[str, bytes], course: Course, present: set[str], site: str = "") -> dict[str, bytes]:
+    """Each link leads to something that is `present`, and each lesson and exercise can find `helpers`."""
+    stops = course.stops()
+    files = {name: with_true_links(name, content, stops, present) for name, content in files.items()}
+    return files | {stop.path: with_setup(stop.path, files[stop.path], site) for stop in stops if stop.path in files}
 
 
 def _give_to_owner(folder: Path, names: list[str]) -> None:
@@ -56,7 +64,7 @@ def copy_course(
 ) -> None:
     """Write what is new. A file is replaced only if it is exactly as an earlier copy left it."""
     names = course.up_to(through)
-    installation = _installation()
+    installation = installation_files()
     files = installation | course.files(names) | (course.instructors_files(names) if solutions else {})
     written = state.setdefault("written", {})
     if solutions and (folder / "instructor").is_dir():  # what an instructor deleted from their course stays deleted
@@ -66,8 +74,7 @@ def copy_course(
     gone = _take_away(folder, written, {*installation, *course.files(course.order)})
 
     present = set(files) | {name for name in written if (folder / name).exists()}
-    stops = course.stops()
-    files = {name: with_true_links(name, content, stops, present) for name, content in files.items()}
+    files = as_handed_out(files, course, present)
     news.write_zip(files)
     kept = []
     try:

@@ -1,11 +1,9 @@
 """What a hand-out has gained since the last copy, and a zip of only that for students to add to their folders."""
 
-import io
-import zipfile
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from ..files import Problem, digest, write
+from ..files import Problem, digest, write, zipped
 
 NAMED_AS_A_WHOLE = {"src": "the package in src", "instructor": "the folder instructor", "data": "the folder data"}
 
@@ -47,11 +45,7 @@ class News:
 
     def write_zip(self, files: dict[str, bytes]) -> None:
         if self.zip_path and (self.new or self.revised):
-            buffer = io.BytesIO()
-            with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-                for name in self.new + self.revised:
-                    archive.writestr(self._name_in_zip(name), files[name])
-            write(self.zip_path, buffer.getvalue())
+            write(self.zip_path, zipped({self._name_in_zip(name): files[name] for name in self.new + self.revised}))
 
     def tell(self) -> None:
         if not (self.new or self.revised):

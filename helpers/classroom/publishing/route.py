@@ -15,6 +15,7 @@ class Stop(NamedTuple):
     title: str
     question: str
     files: tuple[str, ...] = ()
+    browser_seconds: int = 0  # to run all of a lesson in the browser edition
 
     @property
     def name(self) -> str:
@@ -35,7 +36,7 @@ class Stop(NamedTuple):
 
 def read_route() -> list[Stop]:
     stops = tomllib.loads((COURSE / "route.toml").read_text("utf-8"))["stop"]
-    return [Stop(stop["path"], stop["title"], stop["question"], tuple(stop.get("files", ()))) for stop in stops]
+    return [Stop(**stop | {"files": tuple(stop.get("files", ()))}) for stop in stops]
 
 
 def in_order(exercises: Mapping[str, str | None], added_chapters: Iterable[str] = ()) -> list[str]:
