@@ -3,7 +3,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.14
+  - python>=3.11,<3.15
   - jupyterlab>=4.2,<5
   - matplotlib>=3.9
   - ipywidgets>=8.1.3,<9

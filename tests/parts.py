@@ -20,6 +20,7 @@ PARTS = Path(__file__).parents[1] / ".test-parts"
 PYODIDE, AXE, COLAB = PARTS / "pyodide", PARTS / "axe/axe.min.js", PARTS / "colab"
 KERNEL_NEEDS = ["micropip", "ipython", "jedi", "numpy"]
 COLABS_LIBRARIES = ["ipywidgets==7.7.1", "ipython==7.34.0", "ipykernel==6.17.1", "traitlets==5.7.1"]
+THEIR_NEEDS = ["backcall", "decorator", "ipython_genutils", "pickleshare"]
 needs_parts = pytest.mark.skipif(
     not (PARTS / "complete").exists() and not os.getenv("REQUIRE_BROWSER"),
     reason="Pyodide, axe-core and Colab's ipywidgets have not been fetched. Run: python tests/parts.py",
@@ -66,5 +67,5 @@ if __name__ == "__main__":
     _from_npm(f"pyodide@{PYODIDE_VERSION}", PYODIDE)
     _from_npm("axe-core@4", AXE.parent)
     _add_wheels()
-    _pip("install", "--no-deps", "--target", COLAB, *COLABS_LIBRARIES, "backcall", "pickleshare", "ipython_genutils")
+    _pip("install", "--no-deps", "--target", COLAB, *COLABS_LIBRARIES, *THEIR_NEEDS)
     (PARTS / "complete").touch()

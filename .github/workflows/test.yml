@@ -9,18 +9,31 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
-        python: ["3.11", "3.13"]
+        python: ["3.11", "3.14"]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 40
+    timeout-minutes: 60
     env:
       # GitHub's Linux image has Chrome on the PATH. Elsewhere the browser tests skip themselves.
       REQUIRE_BROWSER: ${{ matrix.os == 'ubuntu-latest' && '1' || '' }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install -e ".[dev]"
       - if: matrix.os == 'ubuntu-latest'
-        run: ruff check . && ruff format --check . && mypy
+        run: ruff check . && ruff format --check . && mypy && python tests/parts.py
       - run: python -m pytest -n 2
+
+  # The tests above are offline, so their browser has no matplotlib. This runs every notebook with it, plots and all.
+  plots-in-the-browser:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: python -m pip install -e ".[dev]"
+      - run: python -m benchmarks.browser plots
+        working-directory: tests

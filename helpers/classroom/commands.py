@@ -55,7 +55,7 @@ def copy(given: Namespace) -> None:
 
 
 def site(given: Namespace) -> None:
-    from .site.building import build_site
+    from .publishing.site.building import build_site
 
     course = Course(_source(given.source))
     _prove_own_exercises(course, given.through)

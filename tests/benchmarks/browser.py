@@ -7,6 +7,7 @@ The lessons have their folded answers typed in, and the exercises their solution
 
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import lab
@@ -16,9 +17,17 @@ import parts
 from samples import COURSE, simgames, solved
 from signposts import ROUTE
 from test_lessons import VARIES, folded_answer
+from vocabulary import without_pauses
 
 from . import timed
 
+EXECUTE = """async code => {
+    const running = window.jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({code});
+    const outputs = [];
+    running.onIOPub = ({header, content}) => outputs.push({output_type: header.msg_type, ...content});
+    await running.done;
+    return outputs.filter(output => !output.output_type.startsWith('comm'));
+}"""
 NO_PLOTS = """import sys, unittest.mock, helpers.display
 plt = unittest.mock.MagicMock()
 plt.subplots = lambda rows=1, columns=1, **options: (plt, [plt] * (rows * columns) if rows * columns > 1 else plt)
@@ -29,7 +38,7 @@ helpers.display.show = lambda *given: None"""
 def cells_with_answers(stop):
     if stop.is_exercise:
         return solved(stop.name).cells
-    cells = nbformat.read(COURSE / stop.path, as_version=4).cells
+    cells = without_pauses(nbformat.read(COURSE / stop.path, as_version=4).cells)
     for index, cell in enumerate(cells):
         if "your-turn" in cell.metadata.get("tags", []):
             cell.source = folded_answer(cells[index + 2])
@@ -44,7 +53,7 @@ def fault_in(cell, outputs, stop, with_plots):
         return f"a right answer failed: {printed}" if "✗" in printed or "✓" not in printed else ""
     if with_plots and any("axis_labels" in o.get("metadata", {}).get("image/png", {}) for o in cell.outputs):
         return "" if any("image/png" in output.get("data", {}) for output in outputs) else "no plot"
-    may_differ = stop.is_exercise or tags & {"your-turn", "setup"} or VARIES.search(cell.source)
+    may_differ = stop.is_exercise or "your-turn" in tags or VARIES.search(cell.source)
     is_same = lite.text_of(cell.outputs).split() == printed.rpartition("\r")[2].split() or "\r" in printed
     return "" if may_differ or is_same else f"it printed\n{printed}\nand not\n{lite.text_of(cell.outputs)}"
 
@@ -52,11 +61,11 @@ def fault_in(cell, outputs, stop, with_plots):
 def run(page, address, stop, with_plots):
     start, _ = timed(lambda: lite.open_notebook(page, address, stop.path))
     if not with_plots:
-        lite.run_cell(page, 1, NO_PLOTS)
+        page.evaluate(EXECUTE, NO_PLOTS)
     waits, faults = [], []
     for index, cell in enumerate(cells_with_answers(stop)):
         if cell.cell_type == "code":
-            seconds, outputs = timed(lambda index=index, cell=cell: lite.run_cell(page, index, cell.source))
+            seconds, outputs = timed(partial(page.evaluate, EXECUTE, cell.source))
             waits.append((seconds, index))
             if fault := fault_in(cell, outputs, stop, with_plots):
                 faults.append(f"    cell {index}: {fault[:600]}")

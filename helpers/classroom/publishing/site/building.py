@@ -5,9 +5,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from ..files import Problem, load_state, save_state, write, zipped
-from ..publishing.contents import Course
-from ..publishing.handout import as_handed_out, installation_files
+from ...files import Problem, load_state, save_state, write, zipped
+from ..contents import Course
+from ..handout import as_handed_out, installation_files
 from .book import build_book
 from .browser import build_browser_edition
 

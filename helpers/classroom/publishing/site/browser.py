@@ -8,7 +8,7 @@ from pathlib import Path
 
 from jupyterlite_pyodide_kernel.constants import PYODIDE_KERNEL_PLUGIN_ID
 
-from ..files import Problem, write, zipped
+from ...files import Problem, write, zipped
 from .tools import run_tool
 
 # We supply these, as they are installed here. Python itself, NumPy and matplotlib come with Pyodide.

@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from ..files import PACKAGE, Problem
+from ...files import PACKAGE, Problem
 
 
 def run_tool(module: str, arguments: list[str | Path], folder: Path) -> str:

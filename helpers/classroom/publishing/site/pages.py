@@ -9,8 +9,8 @@ from urllib.parse import quote
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from ..files import render
-from ..publishing.route import Stop
+from ...files import render
+from ..route import Stop
 
 TITLE = re.compile(r"\s*# .*")
 WIDGET = re.compile(

@@ -7,8 +7,8 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
-from ..files import TEMPLATES, Problem, render, write
-from ..publishing.route import Stop
+from ...files import TEMPLATES, Problem, render, write
+from ..route import Stop
 from .pages import book_page, in_browser
 from .tools import run_tool
 
