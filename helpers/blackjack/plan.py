@@ -1,9 +1,11 @@
 """Turn a strategy into a plan: what it does with every hand that it can reach.
 
-A plan is a tree. At a `Draw` the hand takes a card and follows that card's branch; at a `Stop` it is
-finished; at a `Split` it becomes two hands. Branches with the same future are shared, which shrinks
-thousands of hands to a few dozen nodes.
+A plan is a tree. At a `Draw`, the hand takes a card and follows that card's branch.
+At a `Stop` it is finished, and at a `Split` it becomes two hands. Branches that are
+equal are shared, which shrinks thousands of hands to a few dozen nodes.
 """
+
+from __future__ import annotations
 
 import random
 from dataclasses import dataclass
@@ -15,8 +17,8 @@ from .rules import Rules, Strategy, first_allowed
 
 @dataclass(frozen=True, eq=False)
 class Stop:
-    value: float
-    stake: int
+    value: float  # of the finished hand
+    stake: int  # 2 if it was doubled, and otherwise 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +28,23 @@ class Split:
 
 @dataclass(frozen=True, eq=False)
 class Draw:
-    branches: tuple["Node", ...]  # for the cards 1 to 10
+    branches: tuple[Node, ...]  # for the cards 1 to 10
 
 
 Node = Stop | Split | Draw
-_stop, _split = cache(Stop), cache(Split)
 
-# What is left to do when the dealer peeks and finds a natural: deal two cards and settle.
-SHOWDOWN = Draw(tuple(Draw(tuple(_stop(value_of((a, b)), 1) for b in VALUES)) for a in VALUES))
+# With a cache, equal nodes are the very same object, so they are quick to compare.
+_stop = cache(Stop)
+_split = cache(Split)
+
+
+def _last_card(cards: Cards, stake: int) -> tuple[Stop, ...]:
+    """The branches of a hand that takes one more card, and is then finished."""
+    return tuple(_stop(value_of((*cards, card)), stake) for card in VALUES)
+
+
+# When the dealer peeks and finds a natural, the player gets two cards and no choices.
+AFTER_DEALER_NATURAL = Draw(tuple(Draw(_last_card((card,), 1)) for card in VALUES))
 
 
 class NotTabulable(ValueError):
@@ -44,7 +55,9 @@ class Plan:
     """A strategy's play against one face-up card."""
 
     def __init__(self, strategy: Strategy, face_up: int, rules: Rules) -> None:
-        self._strategy, self._face_up, self._rules = strategy, face_up, rules
+        self._strategy = strategy
+        self._face_up = face_up
+        self._rules = rules
         self._draw = cache(Draw)
         self._nodes: dict[tuple, Node] = {}
         self._answers: dict[Cards, object] = {}
@@ -53,7 +66,7 @@ class Plan:
         self._probe()
 
     def after_split(self, card: int, hands: int) -> Draw:
-        """How a hand that has only this card is played, when the player has this many hands."""
+        """How a split hand of this one card is played, with this many hands in all."""
         return self._after_split[card, hands]
 
     def _hit(self, cards: Cards, hands: int) -> Draw:
@@ -63,35 +76,42 @@ class Plan:
         allowed = self._rules.actions(cards, hands)
         if not allowed:
             return _stop(value_of(cards, hands > 1), 1)
+        # The number of hands matters only while doubling or splitting is possible.
         key = tuple(sorted(cards)), hands if len(cards) == 2 else None
         if key not in self._nodes:
             self._nodes[key] = self._decide(cards, hands, allowed)
         return self._nodes[key]
 
     def _decide(self, cards: Cards, hands: int, allowed: str) -> Node:
-        self._ask(cards)
-        action = first_allowed(self._answers[tuple(sorted(cards))], allowed, cards, self._face_up)
+        action = first_allowed(self._ask(cards), allowed, cards, self._face_up)
         if action == "H":
             return self._hit(cards, hands)
         if action == "D":
-            return self._draw(tuple(_stop(value_of((*cards, card)), 2) for card in VALUES))
+            return self._draw(_last_card(cards, stake=2))
         if action == "P":
             self._after_split[cards[0], hands + 1] = self._hit(cards[:1], hands + 1)
             return _split(cards[0])
         return _stop(value_of(cards, hands > 1), 1)
 
-    def _ask(self, cards: Cards) -> None:
+    def _ask(self, cards: Cards) -> object:
+        """The strategy's answer, which must be the same as any that it gave before."""
         answer = self._strategy(list(cards), self._face_up)
         before = self._answers.setdefault(tuple(sorted(cards)), answer)
         if answer != before:
             raise NotTabulable(
-                f"The strategy answered both {before!r} and {answer!r} for the cards {sorted(cards)} against "
-                f"{self._face_up}, so it is random, keeps state, or depends on the order of its cards."
+                f"The strategy answered both {before!r} and {answer!r} for the cards "
+                f"{sorted(cards)} against {self._face_up}, so it is random, keeps "
+                "state, or depends on the order of its cards."
             )
+        return answer
 
     def _probe(self) -> None:
-        """Ask about every hand twice more: with its cards reversed, then rotated, and in another sequence."""
-        rng, hands = random.Random(0), list(self._answers)
+        """Ask about every hand twice more, with its cards reversed and then rotated.
+
+        The hands come in a new sequence each time, to catch a strategy with a memory.
+        """
+        rng = random.Random(0)
+        hands = list(self._answers)
         for cards in reversed(hands):
             self._ask(cards[::-1])
         for cards in rng.sample(hands, len(hands)):
@@ -100,7 +120,9 @@ class Plan:
 
 
 def make_plans(strategy: Strategy, rules: Rules) -> dict[int, Plan]:
-    """A plan for each face-up card. Raises NotTabulable if the strategy contradicts itself."""
+    """A plan for each face-up card. Raises NotTabulable if the answers disagree."""
     if not callable(strategy):
-        raise TypeError(f"A strategy is a function of (mine, dealer_face_up), not {strategy!r}.")
+        raise TypeError(
+            f"A strategy is a function of (mine, dealer_face_up), not {strategy!r}."
+        )
     return {face_up: Plan(strategy, face_up, rules) for face_up in VALUES}

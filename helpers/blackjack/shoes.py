@@ -1,98 +1,170 @@
-"""Where cards come from. A shoe is any callable: `shoe(2)` deals a list of two cards."""
+"""Where cards come from. A shoe is a function: `shoe(2)` deals a list of two cards."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
-from .cards import DECK, HI_LO, Seed, as_cards, shuffle_decks
-from .rules import Rules
+from ..seeds import Seed
+from .cards import DECK, HI_LO, as_cards, shuffle_decks
+from .rules import Rules, check_rules
 
 Shoe = Callable[[int], list[int]]
 
 
-def _check_count(count: int) -> int:
-    if not isinstance(count, int | np.integer) or count < 0:
-        raise ValueError(f"A shoe deals a whole number of cards, not {count!r}.")
-    return count
-
-
 def infinite_shoe(seed: Seed = None) -> Shoe:
-    """A shoe that draws with replacement, so that the odds never change."""
+    """A shoe that draws with replacement, so that the odds never change.
+
+    Call the shoe with a number of cards. The same `seed` deals the same cards.
+
+    >>> shoe = bj.infinite_shoe(seed=1)
+    >>> len(shoe(3))
+    3
+    """
     rng = np.random.default_rng(seed)
-
-    def stream() -> Iterator[int]:
-        while True:
-            yield from rng.choice(DECK, 256).tolist()
-
-    cards = stream()
+    ready: list[int] = []  # drawing many cards at once is quicker than one at a time
 
     def shoe(count: int = 1) -> list[int]:
-        return list(islice(cards, _check_count(count)))
+        _check_count(count)
+        while len(ready) < count:
+            ready.extend(rng.choice(DECK, 256).tolist())
+        dealt = ready[:count]
+        del ready[:count]
+        return dealt
 
     return shoe
 
 
 def scripted_shoe(cards: Iterable[int]) -> Shoe:
-    """A shoe that deals exactly these cards, in this order."""
+    """A shoe that deals exactly these cards, in this order. It is meant for tests.
+
+    >>> shoe = bj.scripted_shoe([10, 7, 5])
+    >>> shoe(2)
+    [10, 7]
+    >>> shoe(1)
+    [5]
+    """
     script = as_cards(cards)
     left = list(script)
 
     def shoe(count: int = 1) -> list[int]:
-        if _check_count(count) > len(left):
+        _check_count(count)
+        if count > len(left):
             raise ValueError(
-                f"The scripted shoe has run out: asked for {count}, it has {len(left)} of its {len(script)} cards "
-                "left. Is the script too short, or was a card too many taken?"
+                f"The scripted shoe has run out: asked for {count}, it has {len(left)} "
+                f"of its {len(script)} cards left. Is the script too short, or was a "
+                "card too many taken?"
             )
-        dealt, left[:count] = left[:count], []
+        dealt = left[:count]
+        del left[:count]
         return dealt
 
     return shoe
 
 
 class FiniteShoe:
-    """Real decks with a cut card, and the Hi-Lo count of the cards that have been dealt."""
+    """Real decks with a cut card. Call it, like any shoe, with a number of cards.
 
-    def __init__(self, rules: Rules, seed: Seed = None) -> None:
+    `rules` gives the number of decks and the place of the cut card. Give `order`, a
+    list of all the shoe's cards, to deal those in place of the first shuffle.
+
+    dealt: how many cards have been dealt since the shuffle.
+    running_count: the Hi-Lo count of those cards.
+
+    >>> shoe = bj.FiniteShoe(bj.Rules(decks=1), order=sorted(bj.DECK))
+    >>> shoe(2)
+    [1, 1]
+    >>> shoe.running_count
+    -2
+    """
+
+    def __init__(
+        self, rules: Rules, seed: Seed = None, order: Iterable[int] | None = None
+    ) -> None:
+        check_rules(rules)
         if rules.decks is None:
-            raise ValueError("These rules have an infinite deck. Use infinite_shoe, or set decks.")
-        self._decks, self._cut_card, self._rng = rules.decks, rules.cut_card, np.random.default_rng(seed)
+            raise ValueError(
+                "These rules have an infinite deck. Use infinite_shoe, or set decks."
+            )
+        self._decks = rules.decks
+        self._cut_card = rules.cut_card
+        self._rng = np.random.default_rng(seed)
+        self._round_start = 0  # how many cards had been dealt when this round began
+        self._shuffle()
+        if order is not None:
+            ordered = list(as_cards(order))
+            if sorted(ordered) != sorted(self._cards):
+                raise ValueError(
+                    f"order must hold just the cards of {self._decks} decks."
+                )
+            self._cards = ordered
+
+    def _shuffle(self) -> None:
         self._cards: list[int] = shuffle_decks(self._decks, self._rng)
-        self._round_start = self.dealt = self.running_count = 0
+        self.dealt = 0
+        self.running_count = 0
 
     @property
     def is_spent(self) -> bool:
-        """Has the cut card come out?"""
+        """Has the cut card come out? If so, the next round starts with a shuffle."""
         return self.dealt >= self._cut_card
 
     @property
     def true_count(self) -> float:
-        """The running count for each deck that remains, as the next round will find it."""
-        return 0.0 if self.is_spent else true_count(self.running_count, len(self._cards) - self.dealt)
+        """The running count for each deck that remains, as the next round finds it."""
+        if self.is_spent:
+            return 0.0
+        return true_count(self.running_count, len(self._cards) - self.dealt)
 
     def start_round(self) -> None:
-        """Shuffle if the cut card has come out. `play_hand` calls this."""
+        """Shuffle if the cut card has come out. `play_hand` calls this for you."""
         if self.is_spent:
-            self._cards, self.dealt, self.running_count = shuffle_decks(self._decks, self._rng), 0, 0
+            self._shuffle()
         self._round_start = self.dealt
 
     def __call__(self, count: int = 1) -> list[int]:
-        while self.dealt + _check_count(count) > len(self._cards):
-            # Out of cards in the middle of a round: finish it from the shuffled discards.
-            self._cards += self._rng.permutation(self._cards[: self._round_start] or DECK * self._decks).tolist()
-            self._round_start = 0
+        _check_count(count)
+        while self.dealt + count > len(self._cards):
+            self._add_discards()
         cards = self._cards[self.dealt : self.dealt + count]
         self.dealt += count
-        self.running_count += sum(HI_LO[card] for card in cards)
+        for card in cards:
+            self.running_count += HI_LO[card]
         return cards
+
+    def _add_discards(self) -> None:
+        """A round that runs out of cards goes on with the shuffled discards."""
+        discards = self._cards[: self._round_start]
+        if not discards:  # this one round has used them all, so open new decks
+            discards = list(DECK * self._decks)
+        self._cards += self._rng.permutation(discards).tolist()
+        self._round_start = 0
 
 
 def true_count(running_count: Any, cards_left: Any) -> Any:
-    """Works on numbers and on arrays."""
+    """The Hi-Lo count for each deck that is still in the shoe. Arrays work too.
+
+    >>> true_count(6, cards_left=104)
+    3.0
+    """
     return running_count * len(DECK) / cards_left
 
 
 def shoe_for(rules: Rules, seed: Seed = None) -> Shoe:
-    """The shoe that these rules call for."""
-    return infinite_shoe(seed) if rules.decks is None else FiniteShoe(rules, seed)
+    """The shoe that these rules call for: a `FiniteShoe` if they set `decks`.
+
+    >>> shoe = bj.shoe_for(bj.CASINO, seed=1)
+    >>> shoe.true_count
+    0.0
+    """
+    check_rules(rules)
+    if rules.decks is None:
+        return infinite_shoe(seed)
+    return FiniteShoe(rules, seed)
+
+
+def _check_count(count: int) -> None:
+    if not isinstance(count, (int, np.integer)) or count < 0:
+        raise ValueError(f"A shoe deals a whole number of cards, not {count!r}.")

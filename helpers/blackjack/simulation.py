@@ -1,5 +1,7 @@
 """Play a strategy for many rounds, and say how well it did and how sure that is."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -8,111 +10,20 @@ from numbers import Real
 import numpy as np
 
 from ..progress import progress_bar
+from ..seeds import Seed
 from . import lockstep
-from .cards import Seed
 from .hands import check_bet
 from .lockstep import Batch
 from .machine import build_machine
 from .plan import NotTabulable, make_plans
-from .rules import Rules, Strategy
+from .rules import Rules, Strategy, check_rules
 from .shoes import FiniteShoe, shoe_for
 from .table import play_hand
+from .totals import Result, Totals
 
 Bet = float | Callable[[float], float]
-MOST_RECORDED = 20_000_000  # at 24 bytes each
-
-
-@dataclass(frozen=True, repr=False)
-class Result:
-    hands: int  # rounds played: a split still counts as one
-    mean: float  # the gain per round
-    stderr: float  # the standard error of that mean
-    sd: float  # the standard deviation of one round's gain
-    mean_bet: float
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """A 95% interval for the true mean."""
-        return self.mean - 1.96 * self.stderr, self.mean + 1.96 * self.stderr
-
-    def __repr__(self) -> str:
-        low, high = self.interval
-        return f"{self.mean:+.4f} a hand over {self.hands:,} hands (95% interval {low:+.4f} to {high:+.4f})"
-
-
-@dataclass(frozen=True, eq=False)
-class Record:
-    """Every round of a simulation, in order."""
-
-    gains: np.ndarray
-    bets: np.ndarray
-    true_counts: np.ndarray
-
-
-Played = tuple[Batch, np.ndarray | float]  # with the bets
-
-
-def _plain(strategy: Strategy, hands: int, rules: Rules, rng: np.random.Generator, bet: Bet) -> Iterator[Played]:
-    shoe = shoe_for(rules, rng)
-    rounds: list[tuple[float, float, float]] = []
-    starts = [0]
-    for played in range(1, hands + 1):
-        count = shoe.true_count if isinstance(shoe, FiniteShoe) else 0.0
-        stake = check_bet(bet(count) if callable(bet) else bet)
-        rounds.append((play_hand(shoe, strategy, rules=rules), count, stake))
-        if played == hands or not isinstance(shoe, FiniteShoe) or shoe.is_spent:
-            if played == hands or len(rounds) >= 5000:
-                gains, counts, stakes = np.array(rounds).T
-                yield Batch(gains, np.array(starts), counts), stakes
-                rounds, starts = [], []
-            starts.append(len(rounds))
-
-
-def _probe_bet(bet: Bet, rules: Rules) -> None:
-    counts = np.linspace(-10, 10, 201).tolist() if rules.decks else [0.0] * 201
-    if callable(bet) and [bet(count) for count in counts] != [bet(count) for count in counts[::-1]][::-1]:
-        raise NotTabulable("The bet function gave two answers for one true count, so it is random or keeps state.")
-
-
-def _play(
-    strategy: Strategy, hands: int, rules: Rules, seed: Seed, bet: Bet, plain: bool, counting: bool, progress: bool
-) -> Iterator[Played]:
-    """Exactly `hands` rounds, from the fast engine if it can play them."""
-    rng = np.random.default_rng(seed)
-    source = _plain(strategy, hands, rules, rng, bet)
-    if not plain:
-        try:
-            _probe_bet(bet, rules)
-            machine = build_machine(make_plans(strategy, rules), rules)
-            source = _with_bets(lockstep.batches(machine, rules, hands, rng, counting or callable(bet)), bet)
-        except NotTabulable as reason:
-            warnings.warn(f"{reason} Playing hand by hand, which is much slower.", stacklevel=3)
-    with progress_bar(progress, total=hands, unit="hand", unit_scale=True) as bar:
-        for (gains, starts, counts), bets in source:
-            counts = None if counts is None else counts[:hands]
-            yield (
-                Batch(gains[:hands], starts[starts < hands], counts),
-                bets[:hands] if isinstance(bets, np.ndarray) else bets,
-            )
-            bar.update(min(hands, len(gains)))
-            hands -= len(gains)
-            if hands <= 0:
-                return
-
-
-def _with_bets(batches: Iterator[Batch], bet: Bet) -> Iterator[Played]:
-    for batch in batches:
-        if callable(bet) and batch.true_counts is not None:
-            counts, which = np.unique(batch.true_counts, return_inverse=True)
-            yield batch, np.array([check_bet(bet(count)) for count in counts.tolist()], dtype=float)[which]
-        elif not callable(bet):
-            yield batch, check_bet(bet)
-
-
-def _check_hands(hands: int) -> int:
-    if not (isinstance(hands, Real) and hands >= 1 and hands % 1 == 0):
-        raise ValueError(f"The number of hands is a whole number, 1 or more, not {hands!r}.")
-    return int(hands)
+MAX_RECORDED = 20_000_000  # at 24 bytes each
+PLAIN_BATCH = 5000  # the plain loop hands over its rounds about this many at a time
 
 
 def simulate(
@@ -124,35 +35,51 @@ def simulate(
     *,
     plain: bool = False,
     progress: bool = True,
+    quick_shuffle: bool = False,
 ) -> Result:
-    """Play `hands` rounds. `bet` is an amount, or a function from the true count to an amount.
+    """Play a strategy for many rounds, and return its average gain, with an interval.
 
-    The strategy is first asked about every hand that it can reach, three times, and its answers become a
-    table that NumPy plays. If it contradicts itself, it is played hand by hand, with a warning. That probe can
-    miss a strategy that is random only rarely, changes only after many calls, or reacts to one particular
-    order of three or more cards; it also disturbs any state that the strategy keeps. `plain=True` skips it
-    and plays hand by hand.
+    strategy: a function of `(mine, dealer_face_up)` that returns an action.
+    hands: how many rounds to play.
+    rules: the table's rules, such as `bj.CASINO`.
+    seed: a whole number gives the same result each time.
+    bet: an amount, or a function that takes the true count and returns an amount.
+    plain: if True, play hand by hand with `play_hand`, which is much slower.
+    progress: if True, a long run shows a progress bar.
+    quick_shuffle: if True, shuffle a finite shoe in a quicker way. It is just as
+        fair, but a seed then gives other cards. It has no effect hand by hand.
+
+    Returns a `Result`, which has `.mean`, `.stderr`, `.sd` and `.interval`.
+
+    >>> bj.simulate(bj.strategy_simple, 100_000, seed=1)
+    -0.0587 a hand over 100,000 hands (95% interval -0.0648 to -0.0526)
+
+    For speed, the strategy is first asked about every hand that it can reach, three
+    times over, and NumPy then plays from a table of its answers. A strategy that
+    gives two answers for one hand is played hand by hand instead, with a warning.
+    That test can miss a strategy that is random only rarely, that changes only after
+    many calls, or that reacts to one particular order of three or more cards. It also
+    disturbs anything that a strategy remembers. For those, use `plain=True`.
     """
-    hands = _check_hands(hands)
-    gain = squares = staked = 0.0
-    # Rounds from one shoe are not independent, but shoes are. So the error comes from whole shoes'
-    # gains and lengths, and these are the sums of their products.
-    products, shoes = np.zeros((2, 2)), 0
-    for (gains, starts, _), bets in _play(strategy, hands, rules, seed, bet, plain, False, progress):
-        gains = gains * bets
-        gain, squares = gain + gains.sum(), squares + np.einsum("i,i", gains, gains)
-        staked += bets.sum() if isinstance(bets, np.ndarray) else bets * len(gains)
-        by_shoe = np.array([np.add.reduceat(gains, starts), np.diff(starts, append=len(gains))])
-        products, shoes = products + np.einsum("ik,jk", by_shoe, by_shoe), shoes + len(starts)
+    run = _Run(strategy, _as_count(hands), rules, seed, bet, quick_shuffle)
+    totals = Totals(is_finite=rules.decks is not None, bet_varies=callable(bet))
+    for batch in run.batches(plain=plain, progress=progress, counting=callable(bet)):
+        totals.add(batch.gains * batch.bets, batch.staked, batch.shoe_starts)
+    return totals.result()
 
-    mean = float(gain / hands)
-    sd = float(max(0, squares - hands * mean**2) / (hands - 1)) ** 0.5 if hands > 1 else np.inf
-    if rules.decks is None:
-        stderr = sd / hands**0.5
-    else:
-        spread = max(0.0, float(np.array([1, -mean]) @ products @ [1, -mean]))
-        stderr = (spread * shoes / (shoes - 1)) ** 0.5 / hands if shoes > 1 else np.inf
-    return Result(hands, mean, stderr, sd, float(staked / hands))
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """What `record` returns: three arrays, each with an entry for every round.
+
+    gains: what the round won or lost, with its bet taken into account.
+    bets: what was bet, before any doubling or splitting.
+    true_counts: the true count before the round. It is 0 with an infinite deck.
+    """
+
+    gains: np.ndarray
+    bets: np.ndarray
+    true_counts: np.ndarray
 
 
 def record(
@@ -164,14 +91,143 @@ def record(
     *,
     plain: bool = False,
     progress: bool = True,
+    quick_shuffle: bool = False,
 ) -> Record:
-    """Like `simulate`, but keep every round's gain, bet and true count."""
-    hands = _check_hands(hands)
-    if hands > MOST_RECORDED:
-        raise ValueError(f"record keeps at most {MOST_RECORDED:,} hands. Use simulate, which has no limit.")
-    kept, done = np.empty((3, hands)), 0
-    for (gains, _, counts), bets in _play(strategy, hands, rules, seed, bet, plain, True, progress):
-        part = kept[:, done : done + len(gains)]
-        part[0], part[1], part[2] = gains * bets, bets, counts
-        done += len(gains)
-    return Record(*kept)
+    """Play as `simulate` does, with the same arguments, but keep every round.
+
+    Returns a `Record`, with the arrays `.gains`, `.bets` and `.true_counts`. It can
+    hold up to 20 million rounds.
+
+    >>> rounds = bj.record(bj.strategy_simple, 1000, seed=1)
+    >>> rounds.gains.shape
+    (1000,)
+    """
+    run = _Run(strategy, _as_count(hands), rules, seed, bet, quick_shuffle)
+    if run.hands > MAX_RECORDED:
+        raise ValueError(
+            f"record keeps at most {MAX_RECORDED:,} hands. "
+            "Use simulate, which has no limit."
+        )
+    kept = Record(np.empty(run.hands), np.empty(run.hands), np.empty(run.hands))
+    start = 0
+    for batch in run.batches(plain=plain, progress=progress, counting=True):
+        end = start + len(batch.gains)
+        kept.gains[start:end] = batch.gains * batch.bets
+        kept.bets[start:end] = batch.bets
+        kept.true_counts[start:end] = batch.true_counts
+        start = end
+    return kept
+
+
+def _as_count(hands: int) -> int:
+    if not (isinstance(hands, Real) and hands >= 1 and hands % 1 == 0):
+        raise ValueError(
+            f"The number of hands is a whole number, 1 or more, not {hands!r}."
+        )
+    return int(hands)
+
+
+@dataclass
+class _Run:
+    """What is to be played. It chooses an engine, and yields the rounds in batches."""
+
+    strategy: Strategy
+    hands: int
+    rules: Rules
+    seed: Seed
+    bet: Bet
+    quick_shuffle: bool
+
+    def __post_init__(self) -> None:
+        check_rules(self.rules)
+        self.rng = np.random.default_rng(self.seed)
+
+    def batches(
+        self, *, plain: bool, progress: bool, counting: bool
+    ) -> Iterator[Batch]:
+        """Exactly `hands` rounds, from the fast engine if it can play them."""
+        engine = self._hand_by_hand()
+        if not plain:
+            try:
+                engine = self._with_numpy(counting)
+            except NotTabulable as reason:
+                message = f"{reason} Playing hand by hand, which is much slower."
+                warnings.warn(message, stacklevel=3)
+
+        hands_left = self.hands
+        with progress_bar(
+            progress, total=self.hands, unit="hand", unit_scale=True
+        ) as bar:
+            while hands_left > 0:
+                batch = next(engine).first(hands_left)
+                yield batch
+                bar.update(len(batch.gains))
+                hands_left -= len(batch.gains)
+
+    def _bet_at(self, true_count: float) -> float:
+        return check_bet(self.bet(true_count) if callable(self.bet) else self.bet)
+
+    def _hand_by_hand(self) -> Iterator[Batch]:
+        """The plain loop. A batch ends only where a shoe does, or at the last hand."""
+        shoe = shoe_for(self.rules, self.rng)
+        hands_left = self.hands
+        while hands_left > 0:
+            gains: list[float] = []
+            counts = []
+            bets = []
+            shoe_starts = []
+            for played in range(hands_left):
+                count = 0.0
+                is_new_shoe = True  # an infinite deck is as good as new in every round
+                if isinstance(shoe, FiniteShoe):
+                    count = shoe.true_count
+                    is_new_shoe = played == 0 or shoe.is_spent
+                if is_new_shoe:
+                    if played >= PLAIN_BATCH:
+                        break
+                    shoe_starts.append(played)
+                counts.append(count)
+                bets.append(self._bet_at(count))
+                gains.append(play_hand(shoe, self.strategy, 1, self.rules))
+            hands_left -= len(gains)
+            yield Batch(
+                gains=np.array(gains),
+                shoe_starts=np.array(shoe_starts),
+                true_counts=np.array(counts),
+                bets=np.array(bets, dtype=float),
+            )
+
+    def _with_numpy(self, counting: bool) -> Iterator[Batch]:
+        """The fast engine. Raises NotTabulable if a table cannot hold the answers."""
+        self._check_that_bets_repeat()
+        machine = build_machine(make_plans(self.strategy, self.rules), self.rules)
+        batches = lockstep.batches(
+            machine,
+            self.rules,
+            self.hands,
+            self.rng,
+            counting=counting,
+            quick_shuffle=self.quick_shuffle,
+        )
+        return map(self._with_bets, batches)
+
+    def _check_that_bets_repeat(self) -> None:
+        """Ask the bet function about the same counts twice, in opposite orders."""
+        if not callable(self.bet):
+            return
+        counts = np.linspace(-10, 10, 201).tolist() if self.rules.decks else [0.0] * 201
+        going_up = [self.bet(count) for count in counts]
+        going_down = [self.bet(count) for count in reversed(counts)]
+        if going_up != going_down[::-1]:
+            raise NotTabulable(
+                "The bet function gave two answers for one true count, "
+                "so it is random or keeps state."
+            )
+
+    def _with_bets(self, batch: Batch) -> Batch:
+        if not callable(self.bet) or batch.true_counts is None:
+            return batch._replace(bets=self._bet_at(0.0))
+        # Many rounds have the same count, so the function is asked once about each.
+        counts, which_count = np.unique(batch.true_counts, return_inverse=True)
+        bets = np.array([self._bet_at(count) for count in counts.tolist()], dtype=float)
+        return batch._replace(bets=bets[which_count])

@@ -1,75 +1,134 @@
-"""One round at the table, played card by card. The faster engines are tested against this one."""
+"""One round at the table, played card by card.
+
+This is the plain engine. The faster ones are tested against it.
+"""
+
+from __future__ import annotations
 
 from typing import NamedTuple
 
-from .cards import NATURAL, Cards, value_of, winnings
-from .hands import Hand, check_bet, dealer_cards, double_down, hit, new_hand, split_pair, stand
-from .rules import Rules, Strategy, first_allowed
+from .cards import NATURAL, Cards, payout, value_of
+from .hands import Hand, check_bet, dealer_cards, double_down, hit, new_hand, split_pair
+from .rules import ACTIONS, Rules, Strategy, first_allowed
 from .shoes import FiniteShoe, Shoe
 
 
-class Round(NamedTuple):
-    """A round in progress. The dealer has no choices, so the dealer's whole hand is drawn first, unseen."""
+def play_hand(
+    shoe: Shoe, strategy: Strategy, bet: float = 1, rules: Rules = Rules()
+) -> float:
+    """Play one round, with any doubles and splits, and return the player's gain.
 
-    rules: Rules
-    dealer: Cards
-    hands: tuple[Hand, ...]
-    active: int  # which hand is being played
+    The dealer's whole hand is dealt from `shoe` first, and then the player's. The
+    strategy is asked about every hand that is still in play, even one of 21.
 
-    @property
-    def is_over(self) -> bool:
-        return self.active == len(self.hands)
+    Here the dealer gets 10 and 8. The player gets 10 and 6, hits, and draws a 4:
 
-    @property
-    def actions(self) -> str:
-        """The letters of the actions that are allowed now."""
-        return "" if self.is_over else self.rules.actions(self.hands[self.active].cards, len(self.hands))
-
-    @property
-    def values(self) -> list[float]:
-        return [value_of(hand.cards, after_split=len(self.hands) > 1) for hand in self.hands]
-
-    @property
-    def gains(self) -> list[float]:
-        """What each hand wins, once the round is over."""
-        dealer, pays = value_of(self.dealer), self.rules.natural_pays
-        return [hand.bet * winnings(dealer, value, pays) for hand, value in zip(self.hands, self.values)]
-
-    def ask(self, strategy: Strategy) -> str:
-        """The action that a strategy takes here."""
-        cards = self.hands[self.active].cards
-        return first_allowed(strategy(list(cards), self.dealer[0]), self.actions, cards, self.dealer[0])
-
-    def act(self, action: str) -> "Round":
-        """The round after one of `actions`."""
-        if action not in set(self.actions):
-            raise ValueError(f"{action!r} is not allowed now. The choices are: {', '.join(self.actions) or 'none'}.")
-        hand, active = self.hands[self.active], self.active
-        played = split_pair(hand) if action == "P" else ({"H": hit, "D": double_down, "S": stand}[action](hand),)
-        hands = self.hands[:active] + played + self.hands[active + 1 :]
-        if action in "SD":
-            active += 1
-        while active < len(hands) and not self.rules.actions(hands[active].cards, len(hands)):
-            active += 1
-        return Round(self.rules, self.dealer, hands, active)
+    >>> shoe = bj.scripted_shoe([10, 8, 10, 6, 4])
+    >>> bj.play_hand(shoe, bj.strategy_simple, bet=5)
+    5.0
+    """
+    current = deal_round(shoe, bet, rules)
+    while not current.is_over:
+        action = current.ask(strategy)
+        current = current.act(action)
+    return float(sum(current.gains))
 
 
 def deal_round(shoe: Shoe, bet: float = 1, rules: Rules = Rules()) -> Round:
-    """Draw the dealer's hand, then the player's first two cards."""
+    """Start a round that you can play one action at a time, with `Round.act`.
+
+    The dealer has no choices, so the dealer's whole hand is drawn first, unseen.
+
+    >>> current = bj.deal_round(bj.scripted_shoe([10, 8, 10, 9]))
+    >>> current.actions
+    'HSD'
+    >>> current.act("S").gains
+    [1.0]
+    """
     check_bet(bet)
     if isinstance(shoe, FiniteShoe):
         shoe.start_round()
     dealer = tuple(dealer_cards(shoe, rules))
-    ended_by_peek = rules.peek and value_of(dealer) == NATURAL
-    return Round(rules, dealer, (new_hand(shoe, bet=bet),), active=int(ended_by_peek))
+    hand = new_hand(shoe, bet=bet)
+    if rules.peek and value_of(dealer) == NATURAL:
+        # The dealer peeks and has a natural, so the player's hand is finished too.
+        return Round(rules, dealer, (hand,), active=1)
+    return Round(rules, dealer, (hand,), active=0)
 
 
-def play_hand(shoe: Shoe, strategy: Strategy, bet: float = 1, rules: Rules = Rules()) -> float:
-    """Play one round, with any doubles and splits, and return the player's net gain.
+class Round(NamedTuple):
+    """A round in progress. It never changes: `act` returns the next one.
 
-    The strategy is asked about every hand that is still in play, even one of 21.
+    rules: the table's rules.
+    dealer: the dealer's finished hand. The player may see only its first card.
+    hands: the player's hands. There is more than one after a split.
+    active: the index in `hands` of the one being played. Those before it are finished.
     """
-    current = deal_round(shoe, bet, rules)
-    while not current.is_over:
-        current = current.act(current.ask(strategy))
-    return float(sum(current.gains))
+
+    rules: Rules
+    dealer: Cards
+    hands: tuple[Hand, ...]
+    active: int
+
+    @property
+    def is_over(self) -> bool:
+        """Are all of the player's hands finished?"""
+        return self.active == len(self.hands)
+
+    @property
+    def actions(self) -> str:
+        """The letters of the actions that are allowed now, such as "HSD"."""
+        if self.is_over:
+            return ""
+        return self.rules.actions(self.hands[self.active].cards, len(self.hands))
+
+    @property
+    def values(self) -> list[float]:
+        """The value of each of the player's hands."""
+        after_split = len(self.hands) > 1
+        return [value_of(hand.cards, after_split) for hand in self.hands]
+
+    @property
+    def gains(self) -> list[float]:
+        """What each hand wins, once the round is over."""
+        dealer = value_of(self.dealer)
+        gains = []
+        for hand, value in zip(self.hands, self.values):
+            gains.append(hand.bet * payout(dealer, value, self.rules.natural_pays))
+        return gains
+
+    def ask(self, strategy: Strategy) -> str:
+        """The letter of the action that a strategy takes here."""
+        cards = self.hands[self.active].cards
+        face_up = self.dealer[0]
+        answer = strategy(list(cards), face_up)
+        return first_allowed(answer, self.actions, cards, face_up)
+
+    def act(self, action: str) -> Round:
+        """The round after the player takes one of `actions`."""
+        if action not in ACTIONS or action not in self.actions:
+            choices = ", ".join(self.actions) or "none"
+            raise ValueError(
+                f"{action!r} is not allowed now. The choices are: {choices}."
+            )
+
+        hands = list(self.hands)
+        active = self.active
+        if action == "S":
+            active += 1
+        elif action == "H":
+            hands[active] = hit(hands[active])
+        elif action == "D":
+            hands[active] = double_down(hands[active])
+            active += 1  # a doubled hand gets no more cards
+        else:
+            first, second = split_pair(hands[active])
+            hands[active] = first
+            hands.insert(active + 1, second)
+
+        # Pass over any hand that has no choice left: a bust, or a split ace.
+        while active < len(hands):
+            if self.rules.actions(hands[active].cards, len(hands)):
+                break
+            active += 1
+        return Round(self.rules, self.dealer, tuple(hands), active)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from .. import qwixx
-from ..qwixx import COLORS, Dice, Mark, Move, Sheet, Turn, house, moves
+from ..qwixx import COLORS, ROWS, Dice, Mark, Move, Sheet, Turn, house, moves, rules
 from ..qwixx.sheet import is_over
 from ..qwixx.turn import Player
 
@@ -24,7 +24,9 @@ def as_plain(sheet: Sheet) -> Plain:
 
 
 def _turn(sheet: Plain, dice: Plain, locked: Iterable[str]) -> Turn:
-    mine, rolled, closed = _sheet(sheet), Dice(**dice), frozenset(locked)
+    mine = _sheet(sheet)
+    rolled = Dice(**dice)
+    closed = frozenset(locked)
     legal = moves.roller_moves(moves.open_boxes(mine, closed), rolled, closed)
     return Turn(1, 0, 0, rolled, (mine,), closed, legal, Player("", 0))
 
@@ -38,8 +40,7 @@ def column(color: str, number: int) -> int:
 
 
 def can_mark(sheet: Plain, color: str, number: int, locked: Iterable[str]) -> bool:
-    box = moves.open_boxes(_sheet(sheet), frozenset(locked))[COLORS.index(color)][number]
-    return moves.combine(box, None) is not None
+    return number in ROWS[color] and rules.can_mark(_sheet(sheet), Mark(color, number), frozenset(locked))
 
 
 def legal_marks(sheet: Plain, dice: Plain, locked: Iterable[str]) -> list[tuple[str, int]]:
@@ -85,7 +86,9 @@ _IN_ORDER = (
 def before(question: str) -> dict[str, Callable]:
     """The functions that come before this one in the exercise, by name."""
     names = [function.__name__ for function in _IN_ORDER]
-    return dict(zip(names[: names.index(question) if question in names else None], _IN_ORDER))
+    if question in names:
+        names = names[: names.index(question)]
+    return dict(zip(names, _IN_ORDER))
 
 
 def engine_game(seed: int, players: int = 2) -> tuple[list[Plain], list[Plain]]:

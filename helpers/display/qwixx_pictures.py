@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from .. import qwixx
 from ..qwixx import COLORS, ROWS, Mark
+from ..qwixx.dice import dice_in_words
 from ..qwixx.sheet import is_over
 from .curve import Curve
 from .scene import GOLD, INK, PAPER, Line, Rect, Scene, Shape, Text, dot
@@ -30,11 +31,6 @@ def dice_shapes(x: float, y: float, dice: qwixx.Dice, locked: Collection[str]) -
             ]
             shapes.append(Text(left + 23, y + 57, color, 15, anchor="middle"))
     return shapes
-
-
-def dice_words(dice: qwixx.Dice, locked: Collection[str]) -> str:
-    colored = [f"{color} {getattr(dice, color)}" for color in COLORS if color not in locked]
-    return ", ".join([f"white {dice.white1} and {dice.white2}", *colored])
 
 
 def sheet_shapes(
@@ -131,7 +127,7 @@ def turn_scene(turn: qwixx.Turn) -> Scene:
     rings = [markable if seat == turn.seat else () for seat in range(len(turn.sheets))]
     shapes, bottom = sheet_grid(80, turn.sheets, titles, turn.locked, rings, by_color_only)
     description = (
-        f"Roll {turn.number} of Qwixx: {dice_words(turn.dice, turn.locked)}. Your sheet: {sheet_words(turn.sheet)}."
+        f"Roll {turn.number} of Qwixx: {dice_in_words(turn.dice, turn.locked)}. Your sheet: {sheet_words(turn.sheet)}."
     )
     return Scene(900, bottom, description, turn_heading(turn) + shapes)
 
@@ -205,7 +201,7 @@ class GamePictures:
                 step.locked,
                 [step_marks(step, s) for s in seats],
             )
-            told = f"Dice: {dice_words(step.dice, gone)}. "
+            told = f"Dice: {dice_in_words(step.dice, gone)}. "
         shapes += [Text(390, 16, heading, 19, bold=True), fitted(390, 42, detail, 17, 540)]
         shapes.append(fitted(390, 66, result, 17, 510, bold=True))
         shapes += sheet_grid(80, self.sheets[rolls], self.names, locked, ringed)[0] + self.curve.at(rolls, suspense)

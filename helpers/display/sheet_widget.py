@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import qwixx
 from ..qwixx import COLORS, ROWS, Mark, Move
+from ..qwixx.dice import dice_in_words
 from ..qwixx.game import name_of
 from . import qwixx_pictures as pictures
 from .panel import Panel, dim, one_of, row
@@ -184,7 +185,7 @@ class ScoreSheet(Panel):
         if self.table.turns:
             turn = self.table.turns[0]
             shapes = pictures.turn_heading(turn)
-            words = f"Roll {turn.number}: {pictures.dice_words(turn.dice, turn.locked)}."
+            words = f"Roll {turn.number}: {dice_in_words(turn.dice, turn.locked)}."
             last = f"You marked {self.clicked[0]}. Mark one more, or press Done." if self.clicked else last
         else:
             words = pictures.result_words(game)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from .. import qwixx
 from ..qwixx import Mark, Move, Sheet
+from ..qwixx.dice import dice_in_words
 from ..qwixx.sheet import is_over
 from . import qwixx_pictures as pictures
 from .figures import show_scene
@@ -82,6 +83,6 @@ def qwixx_roll(
     new_mark = [step.color_mark] if step.color_mark else []
     shapes += pictures.sheet_shapes(8, COLOR_TOP + 14, step.sheets[0], NAMES[0], step.locked, new_mark)
     shapes += [Text(462, COLOR_TOP + 54 + 24 * n, line, 17) for n, line in enumerate(textwrap.wrap(said, 44))]
-    told = [f"Dice: {pictures.dice_words(step.dice, locked_before)}.", rolled, white_words, color_words, said]
+    told = [f"Dice: {dice_in_words(step.dice, locked_before)}.", rolled, white_words, color_words, said]
     told.append(f"Your sheet: {pictures.sheet_words(step.sheets[0])}.")
     show_scene(Scene(900, HEIGHT, " ".join(filter(None, told)), shapes))

@@ -1,5 +1,8 @@
 """Measure one strategy against another."""
 
+from __future__ import annotations
+
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -7,66 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..progress import progress_bar
-from .game import Game, Seed, as_number, derive_seed, name_of, play_game
+from ..seeds import Seed
+from .dice import derive_seed, seed_to_int
+from .game import name_of, play_game
+from .record import Game
 from .turn import Strategy
-
-
-def pairings(games: int, seed: int) -> list[tuple[int, int]]:
-    """The dice seed and the challenger's seat for each game. Each seed is played from both seats."""
-    if not isinstance(games, int | np.integer) or games < 2 or games % 2:
-        raise ValueError(f"Games are played in pairs, with the seats swapped: give an even number, not {games!r}.")
-    return [(derive_seed(seed, "pair", pair), seat) for pair in range(games // 2) for seat in (0, 1)]
-
-
-def paired_games(strategy: Strategy, opponent: Strategy, games: int, seed: Seed) -> Iterator[tuple[Game, int]]:
-    """Yield each game together with the seat that `strategy` had in it."""
-    for dice, seat in pairings(games, as_number(seed)):
-        yield play_game([opponent, strategy] if seat else [strategy, opponent], seed=dice), seat
-
-
-def win_interval(shares: ArrayLike) -> tuple[float, float]:
-    """A 95% interval for the mean of independent win shares, each from 0 to 1."""
-    shares = np.asarray(shares)
-    if len(shares) < 2:
-        return 0.0, 1.0
-    mean = float(shares.mean())
-    # A run without one upset has no spread, yet upsets could still have a chance of 3/n (the "rule of three").
-    margin = max(1.96 * float(shares.std(ddof=1)) / len(shares) ** 0.5, 3 / len(shares) * max(mean, 1 - mean))
-    return max(0.0, mean - margin), min(1.0, mean + margin)
-
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Comparison:
-    """Everything here is seen from the side of the first strategy."""
-
-    names: tuple[str, str]
-    scores: np.ndarray  # a row for each game: its score, then the opponent's
-    lost: list[Game]
-
-    @property
-    def games(self) -> int:
-        return len(self.scores)
-
-    @property
-    def shares(self) -> np.ndarray:
-        """For each game: 1 for a win, 0.5 for a tie and 0 for a loss."""
-        return (np.sign(self.scores[:, 0] - self.scores[:, 1]) + 1) / 2
-
-    @property
-    def win_rate(self) -> float:
-        return float(self.shares.mean())
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """Two games on the same dice are not independent, so each pair counts as one observation."""
-        return win_interval(self.shares.reshape(-1, 2).mean(axis=1))
-
-    def __repr__(self) -> str:
-        (low, high), (mine, theirs) = self.interval, self.scores.mean(axis=0)
-        return (
-            f"{self.names[0]} wins {self.win_rate:.1%} of {self.games:,} games against {self.names[1]}\n"
-            f"95% interval {low:.1%} to {high:.1%}; mean scores {mine:.1f} and {theirs:.1f}"
-        )
 
 
 def compare(
@@ -78,16 +26,118 @@ def compare(
     keep_lost: int = 1000,
     progress: bool = True,
 ) -> Comparison:
-    """Play two strategies against each other, twice on each set of dice with the seats swapped.
+    """Play two strategies against each other, and return how often the first wins.
 
-    The first `keep_lost` games that `strategy` loses are kept for replay. A long run shows a progress bar.
+    games: an even number. Each set of dice is played twice, with the seats swapped,
+        so that neither strategy has the better luck.
+    seed: a whole number gives the same dice each time.
+    keep_lost: how many of the games that `strategy` loses to keep, for replay.
+    progress: if True, a long run shows a progress bar.
+
+    Returns a `Comparison`, which has `.win_rate`, `.interval`, `.scores` and `.lost`.
+
+    >>> qwixx.compare(qwixx.house.thrifty, qwixx.house.tidy, games=200, seed=1)
+    thrifty wins 68.5% of 200 games against tidy
+    95% interval 63.1% to 73.9%; mean scores 80.2 and 64.0
     """
     names = name_of(strategy), name_of(opponent)
-    scores, lost = [], list[Game]()
+    scores = []
+    lost: list[Game] = []
     played = paired_games(strategy, opponent, games, seed)
     for game, seat in progress_bar(progress, iterable=played, total=games, unit="game"):
-        final = game.scores
-        scores.append((final[seat], final[1 - seat]))
-        if final[seat] < final[1 - seat] and len(lost) < keep_lost:
+        final_scores = game.scores
+        mine = final_scores[seat]
+        theirs = final_scores[1 - seat]
+        scores.append((mine, theirs))
+        if mine < theirs and len(lost) < keep_lost:
             lost.append(game)
     return Comparison(names, np.array(scores), lost)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Comparison:
+    """What `compare` found. Wins and losses are those of the first strategy.
+
+    names: the names of the strategy and of its opponent.
+    scores: an array with a row for each game: its score, and then the opponent's.
+    lost: a list of games that it lost, for `qwixx_replay`.
+    """
+
+    names: tuple[str, str]
+    scores: np.ndarray
+    lost: list[Game]
+
+    @property
+    def games(self) -> int:
+        """How many games were played."""
+        return len(self.scores)
+
+    @property
+    def shares(self) -> np.ndarray:
+        """An array with an entry for each game: 1 for a win, 0.5 for a tie, or 0."""
+        lead = self.scores[:, 0] - self.scores[:, 1]
+        return np.select([lead > 0, lead == 0], [1.0, 0.5], default=0.0)
+
+    @property
+    def win_rate(self) -> float:
+        """The share of the games that it won, from 0 to 1. A tie is half a win."""
+        return float(self.shares.mean())
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """A 95% interval for the true win rate, as (low, high).
+
+        Two games on the same dice are not independent, so each such pair counts as
+        one observation. With very few games, the interval is wide, up to (0, 1).
+        """
+        pairs = self.shares.reshape(-1, 2)
+        return win_interval(pairs.mean(axis=1))
+
+    def __repr__(self) -> str:
+        name, opponent = self.names
+        low, high = self.interval
+        mine, theirs = self.scores.mean(axis=0)
+        return (
+            f"{name} wins {self.win_rate:.1%} of {self.games:,} games "
+            f"against {opponent}\n"
+            f"95% interval {low:.1%} to {high:.1%}; "
+            f"mean scores {mine:.1f} and {theirs:.1f}"
+        )
+
+
+def win_interval(shares: ArrayLike) -> tuple[float, float]:
+    """A 95% interval for the mean of independent win shares, each from 0 to 1."""
+    shares = np.asarray(shares)
+    count = len(shares)
+    if count < 2:
+        return 0.0, 1.0
+    mean = float(shares.mean())
+    stderr = float(shares.std(ddof=1)) / math.sqrt(count)
+    # A run without one upset has no spread, yet upsets could still have a chance of
+    # 3 / count. That is called the rule of three, and the margin is never below it.
+    smallest_margin = 3 / count * max(mean, 1 - mean)
+    margin = max(1.96 * stderr, smallest_margin)
+    return max(0.0, mean - margin), min(1.0, mean + margin)
+
+
+def pairings(games: int, seed: int) -> list[tuple[int, int]]:
+    """For each game, the seed of its dice and the seat of the first strategy."""
+    if not isinstance(games, int | np.integer) or games < 2 or games % 2 == 1:
+        raise ValueError(
+            "Games are played in pairs, with the seats swapped: "
+            f"give an even number, not {games!r}."
+        )
+    found = []
+    for pair in range(games // 2):
+        dice_seed = derive_seed(seed, "pair", pair)
+        found += [(dice_seed, 0), (dice_seed, 1)]
+    return found
+
+
+def paired_games(
+    strategy: Strategy, opponent: Strategy, games: int, seed: Seed
+) -> Iterator[tuple[Game, int]]:
+    """Yield each game, together with the seat that `strategy` had in it."""
+    for dice_seed, seat in pairings(games, seed_to_int(seed)):
+        players = [strategy, opponent] if seat == 0 else [opponent, strategy]
+        yield play_game(players, seed=dice_seed), seat

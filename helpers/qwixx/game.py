@@ -1,117 +1,66 @@
 """The course of a game: rolls, the two actions, locks, penalties and the end."""
 
-import hashlib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain, count, repeat
-from typing import NamedTuple
+from __future__ import annotations
 
-import numpy as np
+from collections.abc import Iterable, Sequence
 
-from .moves import PASS, PENALTY, Dice, LegalMove, Move, find_move, legal_moves, open_boxes, row_boxes
-from .sheet import LAST_NUMBER, ROW_INDEX, Mark, Sheet, build, is_over
+from ..seeds import Seed
+from .actions import PASS, PENALTY, LegalMove, Move
+from .dice import Dice, derive_seed, random_rolls, scripted_rolls, seed_to_int
+from .moves import find_move, legal_moves, open_boxes, row_boxes
+from .record import Game, OutOfRolls, Step
+from .sheet import COLORS, LAST_NUMBER, ROW_INDEX, Mark, Sheet, is_over
 from .turn import Player, Strategy, Turn
 
-Seed = int | np.random.Generator | None
 
+def play_game(
+    strategies: Sequence[Strategy],
+    seed: Seed = None,
+    first: int = 0,
+    rolls: Iterable[Sequence[int]] | None = None,
+) -> Game:
+    """Play one game, and return its record, a `Game`.
 
-class Step(NamedTuple):
-    """One roll: what each seat marked, and the position afterwards."""
+    strategies: a list of two to five strategies, one for each seat.
+    seed: a whole number gives the same dice each time, whoever is playing.
+    first: the seat that rolls first. Seats are numbered from 0.
+    rolls: rolls to use in place of random ones. Each is six dice: white, white, red,
+        yellow, green, blue.
 
-    roller: int
-    dice: Dice
-    white_marks: list[Mark | None]  # by seat
-    color_mark: Mark | None
-    penalty: bool
-    sheets: tuple[Sheet, ...]
-    locked: frozenset[str]
-
-
-@dataclass(frozen=True, repr=False)
-class Game:
-    """The record of a game, complete enough to replay it."""
-
-    names: tuple[str, ...]
-    steps: tuple[Step, ...]
-    seed: int
-
-    @property
-    def sheets(self) -> tuple[Sheet, ...]:
-        return self.steps[-1].sheets if self.steps else (Sheet(),) * len(self.names)
-
-    @property
-    def scores(self) -> list[int]:
-        return [sheet.score for sheet in self.sheets]
-
-    @property
-    def winners(self) -> list[int]:
-        """Rule 10: the seats with the top score share the win."""
-        scores = self.scores
-        return [seat for seat, score in enumerate(scores) if score == max(scores)]
-
-    @property
-    def rolls(self) -> list[Dice]:
-        return [step.dice for step in self.steps]
-
-    def share(self, seat: int) -> float:
-        """1 for a win, 0 for a loss, and an equal part of 1 for a tie."""
-        winners = self.winners
-        return (seat in winners) / len(winners)
-
-    def __repr__(self) -> str:
-        scores = ", ".join(f"{name} {score}" for name, score in zip(self.names, self.scores))
-        return f"Qwixx, {len(self.steps)} rolls: {scores}"
-
-
-class OutOfRolls(ValueError):
-    """The scripted rolls ended before the game did. `.game` is the game so far."""
-
-    def __init__(self, game: Game) -> None:
-        super().__init__(game)
-        self.game = game
-
-    def __str__(self) -> str:
-        return f"The game is not over after the {len(self.game.steps)} scripted rolls. Script some more."
-
-
-def derive_seed(*parts: object) -> int:
-    """A seed that is fixed by its parts but does not give them away."""
-    return int.from_bytes(hashlib.blake2b(repr(parts).encode(), digest_size=12).digest())
-
-
-def as_number(seed: Seed) -> int:
-    """A generator gives up just one number, so what it yields later cannot depend on how a game went."""
-    return int(seed) if isinstance(seed, int | np.integer) else int(np.random.default_rng(seed).integers(2**63))
-
-
-_FACES = bytes(byte % 6 + 1 for byte in range(256))
-_UNFAIR = bytes(range(252, 256))  # without these, each face has 42 bytes
-
-
-def _random_rolls(seed: int) -> Iterator[Dice]:
-    """Hash bytes serve as dice: they are the same everywhere, and far quicker to start than a generator."""
-
-    def block(number: int) -> Iterator[Dice]:
-        faces = iter(hashlib.shake_128(b"dice %d %d" % (seed, number)).digest(168).translate(_FACES, _UNFAIR))
-        return map(build, repeat(Dice), zip(*[faces] * 6))
-
-    return chain.from_iterable(map(block, count()))
-
-
-def _scripted_rolls(rolls: Iterable[Sequence[int]]) -> Iterator[Dice]:
-    for number, roll in enumerate(rolls, 1):
-        if np.shape(roll) != (6,) or any(die not in range(1, 7) for die in roll):
-            raise ValueError(
-                f"Roll {number} is {roll!r}. A roll is six dice from 1 to 6: white, white, red, yellow, green, blue."
-            )
-        yield Dice._make(map(int, roll))
+    >>> game = qwixx.play_game([qwixx.house.thrifty, qwixx.house.tidy], seed=1)
+    >>> game.scores
+    [91, 40]
+    """
+    if callable(strategies):
+        raise TypeError(
+            "play_game takes a list of strategies, such as play_game([mine, rival])."
+        )
+    table = Table([name_of(strategy) for strategy in strategies], seed, first, rolls)
+    while table.asked:
+        moves = []
+        for seat in table.asked:
+            turn = table.turn(seat)
+            choice = strategies[seat](turn)
+            moves.append(turn.legal(choice))
+        table.carry_out(moves)
+    return table.game
 
 
 class Table:
-    """A game in progress. `turns` holds the open questions and `play` answers them, until there are none.
+    """A game in progress, for playing one roll at a time.
 
-    Listing the moves is half the work of a game. A referee, whose players list their own, leaves `turns` alone: it
-    puts the question to the seats in `asked`, checks each answer with `find`, and then calls `carry_out`.
+    names: a name for each of two to five players.
+    seed, first, rolls: as for `play_game`.
+    sheets: a sheet for each player, to start from the middle of a game.
+
+    `turns` lists the players who must move now, and `play` takes their moves. When
+    `turns` is empty, the game is over, and `game` is its record.
+
+    >>> table = qwixx.Table(["you", "rival"], seed=1)
+    >>> while table.turns:
+    ...     table.play([qwixx.house.tidy(turn) for turn in table.turns])
+    >>> table.game
+    Qwixx, 30 rolls: you 89, rival 79
     """
 
     def __init__(
@@ -122,116 +71,175 @@ class Table:
         rolls: Iterable[Sequence[int]] | None = None,
         sheets: Sequence[Sheet] | None = None,
     ) -> None:
-        """Give `sheets`, one for each name, to start from the middle of a game."""
         if not 2 <= len(names) <= 5:
-            raise ValueError(f"Qwixx is for two to five players, not {len(names)} (rule 1).")
+            raise ValueError(
+                f"Qwixx is for two to five players, not {len(names)} (rule 1)."
+            )
         if first not in range(len(names)):
-            raise ValueError(f"first={first!r} is not a seat. The seats are 0 to {len(names) - 1}.")
-        self.seed = as_number(seed)
-        self.players = [Player(name, derive_seed(self.seed, seat)) for seat, name in enumerate(names)]
+            raise ValueError(
+                f"first={first!r} is not a seat. The seats are 0 to {len(names) - 1}."
+            )
+        self.seed = seed_to_int(seed)
+        self.players = [
+            Player(name, derive_seed(self.seed, seat))
+            for seat, name in enumerate(names)
+        ]
+        self._seats = tuple(range(len(names)))
+        self._rolls = (
+            random_rolls(self.seed) if rolls is None else scripted_rolls(rolls)
+        )
+
+        # The position.
         self.sheets = [Sheet()] * len(names)
         self.locked: frozenset[str] = frozenset()
+        self.steps: list[Step] = []
         if sheets is not None:
             self._start_from(sheets)
-        self.steps: list[Step] = []
-        self.asked: Sequence[int] = ()  # the seats that must now move; none, once the game is over
-        self.white_done = False
-        self.white_mark: Mark | None = None
-        self._seats = tuple(range(len(names)))
+
+        # The roll that is being played.
+        self.asked: Sequence[int] = ()  # the seats that must move now
+        self.white_done = False  # is the roller being asked again, for the color alone?
+        self.white_mark: Mark | None = None  # if so, the roller's white mark
+        self._white_marks: list[Mark | None] = []  # everybody's
+
+        # These two only save working the same things out again.
         self._turns: list[Turn] | None = None
-        self._boxes = [open_boxes(sheet, self.locked) for sheet in self.sheets]  # kept up to date by _mark
-        self._white_marks: list[Mark | None] = []
-        self._rolls = _random_rolls(self.seed) if rolls is None else _scripted_rolls(rolls)
+        self._boxes = [open_boxes(sheet, self.locked) for sheet in self.sheets]
+
         self._roll(int(first))
 
     def _start_from(self, sheets: Sequence[Sheet]) -> None:
         if len(sheets) != len(self.players):
-            raise ValueError(f"There are {len(self.players)} players, but {len(sheets)} sheets.")
-        self.sheets = list(sheets)
-        self.locked = frozenset(color for sheet in sheets for color in sheet.locks)
+            raise ValueError(
+                f"There are {len(self.players)} players, but {len(sheets)} sheets."
+            )
+        self.sheets = []
+        for sheet in sheets:
+            rows = {color: tuple(sheet.row(color)) for color in COLORS}  # not lists
+            self.sheets.append(Sheet(**rows, penalties=sheet.penalties))
+            self.locked = self.locked.union(sheet.locks)
         if is_over(self.locked, max(sheet.penalties for sheet in sheets)):
             raise ValueError("With these sheets, the game is already over (rule 9).")
 
     @property
     def game(self) -> Game:
-        return Game(tuple(player.name for player in self.players), tuple(self.steps), self.seed)
+        """The record of the game so far."""
+        names = tuple(player.name for player in self.players)
+        return Game(names, tuple(self.steps), self.seed)
 
     @property
     def turns(self) -> list[Turn]:
+        """A list with a `Turn` for each player who must move now."""
         if self._turns is None:
-            self._turns = list(map(self.turn, self.asked))
+            self._turns = [self.turn(seat) for seat in self.asked]
         return self._turns
 
     def turn(self, seat: int) -> Turn:
-        """The question for one of the seats in `asked`."""
-        roller, dice, locked, done, mark = self.roller, self.dice, self.locked, self.white_done, self.white_mark
-        moves = legal_moves(self._boxes[seat], dice, locked, seat == roller, done, mark)
-        number, sheets = len(self.steps) + 1, tuple(self.sheets)
-        return build(Turn, (number, seat, roller, dice, sheets, locked, moves, self.players[seat], done, mark))
-
-    def find(self, seat: int, white: Mark | None, color: Mark | None) -> LegalMove | None:
-        """The one of `turn(seat).moves` that makes these marks, or None."""
-        if not (white or color):
-            return PENALTY if seat == self.roller and not self.white_mark else PASS
-        if (white and self.white_done) or (color and seat != self.roller):
-            return None
-        return find_move(self._boxes[seat], self.dice, self.locked, white, color)
+        """What the player in this seat sees now."""
+        moves = legal_moves(
+            self._boxes[seat],
+            self.dice,
+            self.locked,
+            seat == self.roller,
+            self.white_done,
+            self.white_mark,
+        )
+        return Turn(
+            len(self.steps) + 1,
+            seat,
+            self.roller,
+            self.dice,
+            tuple(self.sheets),
+            self.locked,
+            moves,
+            self.players[seat],
+            self.white_done,
+            self.white_mark,
+        )
 
     def play(self, choices: Sequence[Move]) -> None:
-        """Carry out one move for each of `turns`. If any is illegal, nothing changes."""
-        moves = []
-        for index, turn in enumerate(self.turns):
-            moves.append(turn.legal(choices[index]))
-        self.carry_out(moves)
+        """Take a list with one move for each of `turns`.
+
+        If any move is illegal, this raises `IllegalMove`, and nothing changes. Any
+        moves beyond the last turn are not used.
+        """
+        needed = len(self.turns)
+        if isinstance(choices, Move):
+            raise TypeError("play takes a list, with one move for each of table.turns.")
+        if len(choices) < needed:
+            raise ValueError(
+                "play needs one move for each of table.turns: "
+                f"that is {needed}, not {len(choices)}."
+            )
+        self.carry_out([turn.legal(move) for turn, move in zip(self.turns, choices)])
+
+    # One roll, step by step
 
     def carry_out(self, moves: Sequence[LegalMove]) -> None:
-        """Take one move, known to be legal, for each seat in `asked`."""
+        """Like `play`, for moves that are already known to be legal."""
         if not self.asked:
             raise ValueError("This game has ended, so there is no move to make.")
         self._turns = None
         if self.white_done:
-            return self._color_action(moves[0])
+            self._color_action(moves[0])
+            return
 
-        # Rules 3 and 6: in the white action, everybody marks at once.
-        roller, someone_else_locked = self.roller, False
-        self._white_marks = marks = []
+        # Rules 3 and 6: everybody chose before any mark was made, so several players
+        # can lock, even in the same row.
+        self._white_marks = []
+        another_player_locked = False
         for seat, move in enumerate(moves):
-            marks.append(mark := move.white)
-            if mark is not None and self._mark(seat, mark) and seat != roller:
-                someone_else_locked = True
+            self._white_marks.append(move.white)
+            if move.white is not None:
+                has_locked = self._mark(seat, move.white)
+                if has_locked and seat != self.roller:
+                    another_player_locked = True
 
-        if self.locked and is_over(self.locked):  # rule 9: no color action and no penalty
+        if is_over(self.locked):
+            # Rule 9: the game has ended, so there is no color action and no penalty.
             self._color_action(PASS)
-        elif someone_else_locked:  # rule 7: a die has left since the roller chose
-            self.asked, self.white_done, self.white_mark = (roller,), True, marks[roller]
+        elif another_player_locked:
+            # Rule 7: a die has left since the roller chose, so ask the roller again.
+            self.asked = (self.roller,)
+            self.white_done = True
+            self.white_mark = self._white_marks[self.roller]
         else:
-            self._color_action(moves[roller])
+            self._color_action(moves[self.roller])
 
     def _mark(self, seat: int, mark: Mark) -> bool:
-        """Cross a box. Returns whether that locks its row, which rule 5 then closes to everyone."""
-        color = mark.row
-        index = ROW_INDEX[color]
-        self.sheets[seat] = sheet = self.sheets[seat].with_mark(mark)
-        self._boxes[seat][index] = row_boxes(color, sheet[index])
-        if mark.number != LAST_NUMBER[color]:
-            return False
-        self.locked |= {mark.row}
-        self._boxes = [open_boxes(sheet, self.locked) for sheet in self.sheets]
-        return True
+        """Cross a box, and return whether that locks its row."""
+        sheet = self.sheets[seat].with_mark(mark)
+        self.sheets[seat] = sheet
+        if mark.number == LAST_NUMBER[mark.row]:
+            self.locked |= {mark.row}  # rule 5: the row is closed for every player
+            self._boxes = [open_boxes(sheet, self.locked) for sheet in self.sheets]
+            return True
+        index = ROW_INDEX[mark.row]
+        self._boxes[seat][index] = row_boxes(mark.row, sheet[index])
+        return False
 
     def _color_action(self, move: LegalMove) -> None:
-        """Rules 4 and 8: the roller's color mark or penalty. Then the next roll, if the game goes on."""
+        """Rules 4 and 8: the roller's color mark or penalty, which ends the roll."""
         roller = self.roller
-        if move.color:
+        if move.color is not None:
             self._mark(roller, move.color)
         elif move.penalty:
             self.sheets[roller] = self.sheets[roller].with_penalty()
-        sheets, locked = tuple(self.sheets), self.locked
-        self.steps.append(build(Step, (roller, self.dice, self._white_marks, move.color, move.penalty, sheets, locked)))
-        if (locked or move.penalty) and is_over(locked, sheets[roller].penalties):
+
+        step = Step(
+            roller,
+            self.dice,
+            self._white_marks,
+            move.color,
+            move.penalty,
+            tuple(self.sheets),
+            self.locked,
+        )
+        self.steps.append(step)
+        if is_over(self.locked, self.sheets[roller].penalties):  # rule 9
             self.asked = ()
         else:
-            self._roll((roller + 1) % len(sheets))
+            self._roll((roller + 1) % len(self.players))  # rule 1
 
     def _roll(self, roller: int) -> None:
         dice = next(self._rolls, None)
@@ -240,27 +248,33 @@ class Table:
             raise OutOfRolls(self.game)
         self.roller: int = roller
         self.dice: Dice = dice
-        self.asked, self.white_done, self.white_mark = self._seats, False, None
+        self.asked = self._seats
+        self.white_done = False
+        self.white_mark = None
+
+    # For the tournament's referee. Listing the moves is half the work of a game, and
+    # its players list their own. So it leaves `turns` alone: it puts the question to
+    # the seats in `asked`, checks each answer with `find`, and calls `carry_out`.
+
+    def find(
+        self, seat: int, white: Mark | None, color: Mark | None
+    ) -> LegalMove | None:
+        """The one of `turn(seat).moves` that makes these marks, or None."""
+        is_roller = seat == self.roller
+        if white is None and color is None:
+            return PENALTY if is_roller and self.white_mark is None else PASS
+        if white is not None and self.white_done:
+            return None
+        if color is not None and not is_roller:
+            return None
+        return find_move(self._boxes[seat], self.dice, self.locked, white, color)
 
 
 def name_of(strategy: Strategy) -> str:
+    """What to call a strategy in a result: the name of its function or its class."""
     if not callable(strategy):
-        raise TypeError(f"A strategy is a function of turn, not {strategy!r}. Pass its name without parentheses.")
+        raise TypeError(
+            f"A strategy is a function of turn, not {strategy!r}. "
+            "Pass its name without parentheses."
+        )
     return getattr(strategy, "__name__", type(strategy).__name__)
-
-
-def play_game(
-    strategies: Sequence[Strategy], seed: Seed = None, first: int = 0, rolls: Iterable[Sequence[int]] | None = None
-) -> Game:
-    """Play one game, with a strategy in each seat. Seat `first` rolls first.
-
-    The dice depend on `seed` alone. Give `rolls` to script them instead.
-    """
-    table = Table([name_of(strategy) for strategy in strategies], seed, first, rolls)
-    while table.asked:
-        moves = []
-        for seat in table.asked:
-            turn = table.turn(seat)
-            moves.append(turn.legal(strategies[seat](turn)))
-        table.carry_out(moves)
-    return table.game

@@ -1,68 +1,28 @@
-"""Dice and moves: what a player may do with a roll."""
+"""The same rules as rules.py, made fast. To learn a rule, read that file, not this one.
+
+The same boxes come up in game after game. So each `Box` is made only once, and each
+remembers the moves that start with it. Listing a turn's moves is then a few look-ups.
+"""
+
+from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
-from .sheet import COLORS, LAST_NUMBER, MARKS_TO_LOCK, ROW_INDEX, Mark, Row, Sheet, is_over, numbers_left
-
-
-class Dice(NamedTuple):
-    white1: int
-    white2: int
-    red: int
-    yellow: int
-    green: int
-    blue: int
-
-    @property
-    def white_sum(self) -> int:
-        return self.white1 + self.white2
-
-    def color_sums(self, color: str) -> tuple[int, int]:
-        """Rule 4: each white die plus the die of this color."""
-        die = getattr(self, color)
-        return self.white1 + die, self.white2 + die
-
-
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
-class Move:
-    """A mark for the white action and one for the color action. `Move()` marks nothing."""
-
-    white: Mark | None = None
-    color: Mark | None = None
-
-    def __post_init__(self) -> None:
-        for mark in self.white, self.color:
-            if mark is not None and not isinstance(mark, Mark):
-                raise TypeError(f"Each half of a Move is a Mark, such as Mark('red', 5), or None; not {mark!r}.")
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Move) and (self.white, self.color) == (other.white, other.color)
-
-    def __hash__(self) -> int:
-        return hash((self.white, self.color))
-
-    def __repr__(self) -> str:
-        halves = [f"{action}: {mark}" for action, mark in (("white", self.white), ("color", self.color)) if mark]
-        return f"<{', '.join(halves) or 'no mark'}>"
-
-
-@dataclass(frozen=True, slots=True, eq=False, repr=False)
-class LegalMove(Move):
-    """One of `turn.moves`: a move that knows its effects. It equals the plain `Move` with the same marks."""
-
-    marks: tuple[Mark, ...] = ()
-    skipped: int = 0  # how many boxes it passes over
-    locks: tuple[str, ...] = ()  # the rows that it locks
-    penalty: bool = False
-
-    def __repr__(self) -> str:
-        return "<penalty>" if self.penalty else Move.__repr__(self)
-
-
-PASS = LegalMove()
-PENALTY = LegalMove(penalty=True)
+from .actions import PASS, PENALTY, LegalMove
+from .actions import Move as Move  # so that it can be imported from here too
+from .dice import Dice
+from .sheet import (
+    COLORS,
+    LAST_NUMBER,
+    MARKS_TO_LOCK,
+    ROW_INDEX,
+    Mark,
+    Row,
+    Sheet,
+    is_over,
+    numbers_left,
+)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -70,130 +30,179 @@ class Box:
     """A box to the right of a row's last mark."""
 
     mark: Mark
-    skipped: int
+    skipped: int  # how many boxes lie between that mark and this box
     locks: tuple[str, ...]  # its row, if it is the last box
-    marks_short: int  # how many more marks the row needs before this box may be marked
-    known_moves: "KnownMoves"  # with this box as the white mark
+    marks_needed: int  # how many more the row needs before this box may be marked
+    known_moves: KnownMoves  # those with this box as the white mark
 
 
 def combine(white: Box | None, color: Box | None) -> LegalMove | None:
-    """The move that marks one box in the white action and another in the color action, if that is legal."""
-    if white is None or color is None:
-        box = white or color
-        if box is None or box.marks_short:  # rule 5
-            return None
-        return LegalMove(box.mark if white else None, box.mark if color else None, (box.mark,), box.skipped, box.locks)
-    if white.mark.row != color.mark.row:
-        skipped, legal = white.skipped + color.skipped, not (white.marks_short or color.marks_short)
-    else:  # Rule 4: the same row again, but further right. The white mark counts towards rule 5.
-        skipped, legal = color.skipped - 1, color.skipped > white.skipped and color.marks_short <= 1
-    marks = white.mark, color.mark
-    return LegalMove(*marks, marks, skipped, white.locks + color.locks) if legal else None
+    """The move that marks these boxes in the two actions, or None if it is illegal."""
+    boxes = [box for box in (white, color) if box is not None]
+    if not boxes:
+        return None
+
+    if white and color and white.mark.row == color.mark.row:
+        # Rule 4: the second must be further right. Rule 5: the first counts as a mark.
+        is_legal = color.skipped > white.skipped and color.marks_needed <= 1
+        skipped = color.skipped - 1
+    else:
+        is_legal = all(box.marks_needed == 0 for box in boxes)
+        skipped = sum(box.skipped for box in boxes)
+    if not is_legal:
+        return None
+
+    return LegalMove(
+        white=white.mark if white else None,
+        color=color.mark if color else None,
+        marks=tuple(box.mark for box in boxes),
+        skipped=skipped,
+        locks=tuple(row for box in boxes for row in box.locks),
+    )
 
 
-# The same boxes come up in every game. So each is made once, and `combine` is asked once about each pair.
 class KnownMoves(dict[Box | None, LegalMove | None]):
     """The moves that start with one white mark, by the box of their color action."""
 
     white: Box | None = None
 
     def __missing__(self, color: Box | None) -> LegalMove | None:
+        """Python calls this for a key that is not in the dict yet."""
         return self.setdefault(color, combine(self.white, color))
 
 
-Boxes = tuple[Box | None, ...]  # one row's, indexed by number
+Boxes = tuple[Box | None, ...]  # one row's, by number. None is a box that is gone.
+_NO_BOXES: Boxes = (None,) * 13
 _WITHOUT_WHITE = KnownMoves()
-_LOCKED: Boxes = (None,) * 13
 
 
 @cache
-def _box(color: str, number: int, skipped: int, marks_short: int) -> Box:
-    box = Box(Mark(color, number), skipped, (color,) if number == LAST_NUMBER[color] else (), marks_short, KnownMoves())
+def _box(color: str, number: int, skipped: int, marks_needed: int) -> Box:
+    locks = (color,) if number == LAST_NUMBER[color] else ()
+    box = Box(Mark(color, number), skipped, locks, marks_needed, KnownMoves())
     box.known_moves.white = box
     return box
 
 
 @cache
-def _boxes(color: str, numbers: Row, marks_short: int) -> Boxes:
-    boxes = list(_LOCKED)
+def _boxes(color: str, numbers: Row, needed_to_lock: int) -> Boxes:
+    boxes = list(_NO_BOXES)
     for skipped, number in enumerate(numbers):
-        boxes[number] = _box(color, number, skipped, marks_short if number == LAST_NUMBER[color] else 0)
+        marks_needed = needed_to_lock if number == LAST_NUMBER[color] else 0
+        boxes[number] = _box(color, number, skipped, marks_needed)
     return tuple(boxes)
 
 
 @cache
 def row_boxes(color: str, row: Row) -> Boxes:
-    return _boxes(color, numbers_left(color, row), max(0, MARKS_TO_LOCK - len(row)))
+    """The boxes that are left in a row with these marks."""
+    needed_to_lock = max(0, MARKS_TO_LOCK - len(row))
+    return _boxes(color, numbers_left(color, row), needed_to_lock)
 
 
 def open_boxes(sheet: Sheet, locked: frozenset[str]) -> list[Boxes]:
-    """Rules 2, 5 and 7: the boxes that are left in each row. A locked row has none."""
+    """The boxes that are left in each row. A locked row has none."""
     rows = list(map(row_boxes, COLORS, sheet))
     for color in locked:
-        rows[COLORS.index(color)] = _LOCKED
+        rows[ROW_INDEX[color]] = _NO_BOXES
     return rows
 
 
+def legal_moves(
+    rows: list[Boxes],
+    dice: Dice,
+    locked: frozenset[str],
+    is_roller: bool,
+    white_done: bool,
+    white_mark: Mark | None,
+) -> tuple[LegalMove, ...]:
+    """The moves of a `Turn`. `rows` comes from `open_boxes`."""
+    if white_done:
+        return color_moves(rows, dice, locked, marked_white=white_mark is not None)
+    if is_roller:
+        return roller_moves(rows, dice, locked)
+    return white_moves(rows, dice)
+
+
 def white_moves(rows: list[Boxes], dice: Dice) -> tuple[LegalMove, ...]:
-    """Rule 3: a player who did not roll may mark the white sum in one row, or pass for free."""
-    number, moves = dice[0] + dice[1], []
+    """The moves of a player who did not roll."""
+    white_sum = dice.white1 + dice.white2
+    moves = []
     for boxes in rows:
-        if (box := boxes[number]) and (move := box.known_moves[None]):
-            moves.append(move)
+        box = boxes[white_sum]
+        if box is not None:
+            move = box.known_moves[None]
+            if move is not None:
+                moves.append(move)
     moves.append(PASS)
     return tuple(moves)
 
 
-def roller_moves(rows: list[Boxes], dice: Dice, locked: frozenset[str]) -> tuple[LegalMove, ...]:
-    """Rules 3, 4 and 8: the white action, the color action, both in that order, or a penalty."""
+def roller_moves(
+    rows: list[Boxes], dice: Dice, locked: frozenset[str]
+) -> tuple[LegalMove, ...]:
+    """The roller's moves: the white action, the color action, both, or a penalty."""
     red, yellow, green, blue = rows
-    white1, white2, r, y, g, b = dice
-    number = white1 + white2
-    offered: tuple[Box | None, ...] = red[white1 + r], yellow[white1 + y], green[white1 + g], blue[white1 + b]
-    if white2 != white1:
-        offered += red[white2 + r], yellow[white2 + y], green[white2 + g], blue[white2 + b]
-    colors = None, *filter(None, offered)
+    white1, white2, red_die, yellow_die, green_die, blue_die = dice
 
-    moves = [*map(_WITHOUT_WHITE.__getitem__, colors)]
-    for white in red[number], yellow[number], green[number], blue[number]:
+    color_boxes: list[Box | None] = [None]  # None is to leave the color action out
+    white_dice = (white1,) if white1 == white2 else (white1, white2)
+    for white_die in white_dice:
+        for box in (
+            red[white_die + red_die],
+            yellow[white_die + yellow_die],
+            green[white_die + green_die],
+            blue[white_die + blue_die],
+        ):
+            if box is not None:
+                color_boxes.append(box)
+
+    # Each look-up gives a move, or None for two boxes that cannot both be marked.
+    moves = []
+    for box in color_boxes:
+        moves.append(_WITHOUT_WHITE[box])
+    for boxes in rows:
+        white = boxes[white1 + white2]
         if white is None:
             continue
-        if white.locks and is_over(locked.union(white.locks)):  # rule 9: no color action follows
-            moves.append(white.known_moves[None])
+        known_moves = white.known_moves
+        if white.locks and is_over(locked.union(white.locks)):
+            moves.append(known_moves[None])  # rule 9: no color action follows
         else:
-            moves += map(white.known_moves.__getitem__, colors)
+            for box in color_boxes:
+                moves.append(known_moves[box])
     return (*filter(None, moves), PENALTY)
 
 
-def color_moves(rows: list[Boxes], dice: Dice, locked: frozenset[str], marked_white: bool) -> tuple[LegalMove, ...]:
-    """The roller's choices once the white action is over."""
-    moves = [move for move in roller_moves(rows, dice, locked) if move.color and not move.white]
+def color_moves(
+    rows: list[Boxes], dice: Dice, locked: frozenset[str], marked_white: bool
+) -> tuple[LegalMove, ...]:
+    """The roller's moves once the white action is over."""
+    all_moves = roller_moves(rows, dice, locked)
+    moves = [move for move in all_moves if move.color and not move.white]
     return (*moves, PASS if marked_white else PENALTY)
 
 
 def find_move(
-    rows: list[Boxes], dice: Dice, locked: frozenset[str], white: Mark | None, color: Mark | None
+    rows: list[Boxes],
+    dice: Dice,
+    locked: frozenset[str],
+    white: Mark | None,
+    color: Mark | None,
 ) -> LegalMove | None:
-    """The one of `roller_moves` that makes one or both of these marks, if any, found without listing the others."""
-    moves, box = _WITHOUT_WHITE, None
-    if white:
-        first = rows[ROW_INDEX[white.row]][white.number]
-        if not first or white.number != dice[0] + dice[1]:
+    """The one of `roller_moves` with these marks, if any, without listing the rest."""
+    known_moves = _WITHOUT_WHITE
+    if white is not None:
+        white_box = rows[ROW_INDEX[white.row]][white.number]
+        if white_box is None or white.number != dice.white1 + dice.white2:
             return None
-        if color and first.locks and is_over(locked.union(first.locks)):
+        if color and white_box.locks and is_over(locked.union(white_box.locks)):
             return None
-        moves = first.known_moves
-    if color:
-        index = ROW_INDEX[color.row]
-        box = rows[index][color.number]
-        if not box or color.number - dice[2 + index] not in dice[:2]:
-            return None
-    return moves[box]
+        known_moves = white_box.known_moves
+    if color is None:
+        return known_moves[None]
 
-
-def legal_moves(
-    rows: list[Boxes], dice: Dice, locked: frozenset[str], is_roller: bool, white_done: bool, white_mark: object
-) -> tuple[LegalMove, ...]:
-    if white_done:
-        return color_moves(rows, dice, locked, marked_white=white_mark is not None)
-    return roller_moves(rows, dice, locked) if is_roller else white_moves(rows, dice)
+    color_box = rows[ROW_INDEX[color.row]][color.number]
+    if color_box is None or color.number not in dice.color_sums(color.row):
+        return None
+    return known_moves[color_box]

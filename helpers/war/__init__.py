@@ -1,4 +1,12 @@
-"""War: two piles of cards, and no decisions at all. A pile is a list with its top card first."""
+"""War: two piles of cards, and no decisions at all.
+
+A pile is a list of whole numbers, with its top card first.
+
+Read the files in this order:
+
+    rules.py   one round, under each of the three rules for a tie
+    game.py    dealing, playing to the end, and proving that a game has no end
+"""
 
 from .game import ROUND_LIMIT, Game, deal, play, play_household
 from .rules import Position, draw

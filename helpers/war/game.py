@@ -1,5 +1,7 @@
 """Whole games of War: dealing, playing to the end, and proving that there is no end."""
 
+from __future__ import annotations
+
 import random
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -7,119 +9,213 @@ from typing import Literal
 
 import numpy as np
 
-from .rules import Position, Rule, as_pile, household, ties_return, ties_to_pot
+from ..seeds import Seed
+from .rules import (
+    Position,
+    Rule,
+    as_pile,
+    household,
+    is_whole_number,
+    ties_return,
+    ties_to_pot,
+)
 
 ROUND_LIMIT = 1_000_000
 TIE_RULES = {"return": ties_return, "pot": ties_to_pot}
-Seed = int | np.random.Generator | None
-
-
-@dataclass(frozen=True, repr=False)
-class Game:
-    """A game that has been played. An endless one is followed until a position first comes back."""
-
-    outcome: Literal["won", "endless", "undecided", "drawn"]
-    counts: list[tuple[int, int]]  # both pile sizes after each round; counts[0] is the deal
-    _look_up: Callable[[int], Position] = field(compare=False)
-    cycle_start: int | None = None  # the first round whose position comes back
-    cycle_length: int | None = None
-
-    @property
-    def rounds(self) -> int:
-        return len(self.counts) - 1
-
-    @property
-    def winner(self) -> int | None:
-        return None if self.outcome != "won" else 1 if self.counts[-1][0] else 2
-
-    def position(self, round_number: int) -> Position:
-        """The piles and the pot after a round. Round 0 is the deal."""
-        if round_number not in range(self.rounds + 1):
-            raise IndexError(f"There is no round {round_number!r}. This game has rounds 0 to {self.rounds:,}.")
-        return self._look_up(round_number)
-
-    def __repr__(self) -> str:
-        rounds = f"{self.rounds:,} round{'s' * (self.rounds != 1)}"
-        if self.outcome == "endless":
-            again = "round" if self.cycle_length == 1 else f"{self.cycle_length:,} rounds"
-            return f"Endless: the position after round {self.cycle_start:,} returns every {again}"
-        if self.outcome == "undecided":
-            return f"Undecided after {rounds}; raise limit= to play on"
-        return f"Player {self.winner} wins after {rounds}" if self.winner else f"Drawn after {rounds}"
-
-
-class _Bookmarks(list[Position]):
-    """Every 256th position. Replaying from the nearest is quick, and saves storing a million of them."""
-
-    SPACING = 256
-
-    def __init__(self, rule: Rule) -> None:
-        self.rule = rule
-
-    def __call__(self, round_number: int) -> Position:
-        position = self[round_number // self.SPACING]
-        for _ in range(round_number % self.SPACING):
-            position = self.rule(position)
-        return position
-
-
-def play(pile1: Iterable[int], pile2: Iterable[int], limit: int = ROUND_LIMIT, ties: str = "return") -> Game:
-    """Play until a pile is empty, a position comes back, or `limit` rounds have passed.
-
-    With `ties="pot"`, tied cards go to the next winner. A player who runs out of cards loses, even on a
-    tie; if both do, the game is drawn.
-    """
-    if ties not in TIE_RULES:
-        raise ValueError(f"ties={ties!r} is not a rule for tied cards. Choose 'return' or 'pot'.")
-    if not isinstance(limit, int | float | np.integer) or not limit >= 0:
-        raise ValueError(f"The limit is a number of rounds, 0 or more, not {limit!r}.")
-    rule = TIE_RULES[ties]
-    position = Position(as_pile(pile1, 1), as_pile(pile2, 2))
-    bookmarks, counts, seen = _Bookmarks(rule), list[tuple[int, int]](), dict[int, int]()
-    while True:
-        now = len(counts)
-        counts.append((len(position.pile1), len(position.pile2)))
-        if now % bookmarks.SPACING == 0:
-            bookmarks.append(position)
-        if not (position.pile1 and position.pile2):
-            return Game("won" if position.pile1 or position.pile2 else "drawn", counts, bookmarks)
-        # Only hashes are kept, to save memory. Equal hashes are a hint; equal positions are the proof.
-        before = seen.setdefault(hash(position), now)
-        if before != now and bookmarks(before) == position:
-            return Game("endless", counts, bookmarks, cycle_start=before, cycle_length=now - before)
-        if now >= limit:
-            return Game("undecided", counts, bookmarks)
-        position = rule(position)
 
 
 def deal(
     cards: int = 10, ranks: int | None = None, repeats: bool = True, seed: Seed = None
 ) -> tuple[list[int], list[int]]:
-    """Two random piles of `cards` cards each, from the ranks 1 to `ranks` (by default, 1 to `cards`).
+    """Return two random piles.
 
-    Without `repeats`, no pile holds a rank twice.
+    cards: how many cards are in each pile.
+    ranks: the cards are from 1 to this number. If it is None, from 1 to `cards`.
+    repeats: if False, no pile holds the same rank twice.
+    seed: a whole number gives the same piles each time.
+
+    >>> pile1, pile2 = war.deal(4, repeats=False, seed=1)
+    >>> sorted(pile1)
+    [1, 2, 3, 4]
     """
-    ranks = cards if ranks is None else ranks
-    if cards < 1 or ranks < 1:
-        raise ValueError("A deal needs at least one card and one rank.")
+    if ranks is None:
+        ranks = cards
+    for name, number in ("cards", cards), ("ranks", ranks):
+        if not is_whole_number(number) or number < 1:
+            raise ValueError(
+                "A deal needs at least one card and one rank, and both are whole "
+                f"numbers. Here, {name} is {number!r}."
+            )
     if not repeats and cards > ranks:
-        raise ValueError(f"A pile of {cards} cards without repeats needs {cards} ranks, not {ranks}.")
+        raise ValueError(
+            f"A pile of {cards} cards without repeats needs {cards} ranks, not {ranks}."
+        )
     rng = np.random.default_rng(seed)
-    pile1, pile2 = ((rng.choice(ranks, cards, replace=repeats) + 1).tolist() for _ in range(2))
-    return pile1, pile2
+    pile1 = 1 + rng.choice(int(ranks), int(cards), replace=repeats)
+    pile2 = 1 + rng.choice(int(ranks), int(cards), replace=repeats)
+    return pile1.tolist(), pile2.tolist()
+
+
+def play(
+    pile1: Iterable[int],
+    pile2: Iterable[int],
+    limit: int = ROUND_LIMIT,
+    ties: str = "return",
+) -> Game:
+    """Play until a pile is empty, a position comes back, or `limit` rounds have passed.
+
+    With `ties="return"`, tied cards go back under their own piles. With `ties="pot"`,
+    they go to the next winner. A player who runs out of cards loses, even on a tie. If
+    both run out together, the game is drawn.
+
+    Returns a `Game`, which has `.outcome`, `.winner`, `.rounds` and `.counts`.
+
+    >>> war.play([9, 8], [4, 7])
+    Player 1 wins after 2 rounds
+    >>> war.play([5], [5]).outcome
+    'endless'
+    """
+    if ties not in TIE_RULES:
+        raise ValueError(
+            f"ties={ties!r} is not a rule for tied cards. Choose 'return' or 'pot'."
+        )
+    if not (isinstance(limit, int | float | np.integer) and limit >= 0):
+        raise ValueError(f"The limit is a number of rounds, 0 or more, not {limit!r}.")
+    play_round = TIE_RULES[ties]
+    position = Position(as_pile(pile1, player=1), as_pile(pile2, player=2))
+    history = _History(play_round)
+    counts: list[tuple[int, int]] = []
+    first_seen: dict[int, int] = {}  # the round of each position, by its hash
+
+    while True:
+        now = len(counts)
+        counts.append((len(position.pile1), len(position.pile2)))
+        history.note(now, position)
+        if not position.pile1 or not position.pile2:
+            return Game(_ending(position), counts, history.position)
+
+        # Only hashes are kept, to save memory. Equal hashes are a hint that we have
+        # been here before. Equal positions are the proof.
+        before = first_seen.setdefault(hash(position), now)
+        if before != now and history.position(before) == position:
+            length = now - before
+            return Game("endless", counts, history.position, before, length)
+        if now >= limit:
+            return Game("undecided", counts, history.position)
+        position = play_round(position)
 
 
 def play_household(seed: Seed = None, short_loses: bool = False) -> Game:
-    """Deal 52 cards and play War as families do. A whole war counts as one round.
+    """Deal 52 cards, and play War as families do. Returns a `Game`.
 
-    A player who is short of cards for a war turns up their last one, or loses if `short_loses`.
-    Shuffled winnings break every loop, so there is no limit.
+    A tie means war: three cards face down and one face up. A whole war counts as one
+    round. A player who is short of cards for a war turns up their last card, or loses
+    if `short_loses`. Winnings are shuffled, which breaks every loop, so there is no
+    limit on the rounds.
+
+    >>> war.play_household(seed=1).outcome
+    'won'
     """
-    rng = random.Random(int(np.random.default_rng(seed).integers(2**63)))  # quicker than NumPy on two cards
-    deck = list(range(2, 15)) * 4
+    # Python's own generator is quicker than NumPy's at shuffling two cards.
+    rng = random.Random(int(np.random.default_rng(seed).integers(2**63)))
+    deck = list(range(2, 15)) * 4  # an ace is 14
     rng.shuffle(deck)
-    positions = [Position(tuple(deck[:26]), tuple(deck[26:]))]
-    while positions[-1].pile1 and positions[-1].pile2:
-        positions.append(household(positions[-1], rng, short_loses))
+
+    position = Position(tuple(deck[:26]), tuple(deck[26:]))
+    positions = [position]
+    while position.pile1 and position.pile2:
+        position = household(position, rng, short_loses)
+        positions.append(position)
     counts = [(len(pile1), len(pile2)) for pile1, pile2, _ in positions]
-    return Game("won" if any(counts[-1]) else "drawn", counts, positions.__getitem__)
+    return Game(_ending(position), counts, positions.__getitem__)
+
+
+def _ending(position: Position) -> Literal["won", "drawn"]:
+    """The outcome, once a pile is empty."""
+    return "won" if position.pile1 or position.pile2 else "drawn"
+
+
+@dataclass(frozen=True, repr=False)
+class Game:
+    """What `play` returns: a game that has been played.
+
+    outcome: "won"; "drawn"; "endless", if a position came back; or "undecided", if the
+        limit on the rounds came first.
+    counts: the sizes of the two piles after each round. `counts[0]` is the deal.
+    cycle_start: in an endless game, the first round whose position comes back.
+    cycle_length: in an endless game, how many rounds it takes to come back.
+
+    >>> game = war.play([9, 8], [4, 7])
+    >>> game.winner, game.rounds, game.counts
+    (1, 2, [(2, 2), (3, 1), (4, 0)])
+    """
+
+    outcome: Literal["won", "endless", "undecided", "drawn"]
+    counts: list[tuple[int, int]]
+    _look_up: Callable[[int], Position] = field(compare=False)
+    cycle_start: int | None = None
+    cycle_length: int | None = None
+
+    @property
+    def rounds(self) -> int:
+        """How many rounds were played. An endless game stops at its first repeat."""
+        return len(self.counts) - 1
+
+    @property
+    def winner(self) -> int | None:
+        """1 or 2, or None if nobody won."""
+        if self.outcome != "won":
+            return None
+        cards_of_player1, _ = self.counts[-1]
+        return 1 if cards_of_player1 > 0 else 2
+
+    def position(self, round_number: int) -> Position:
+        """The piles and the pot after a round. Round 0 is the deal.
+
+        >>> war.play([9, 8], [4, 7]).position(1)
+        Position(pile1=(8, 9, 4), pile2=(7,), pot=())
+        """
+        if round_number not in range(self.rounds + 1):
+            raise IndexError(
+                f"There is no round {round_number!r}. "
+                f"This game has rounds 0 to {self.rounds:,}."
+            )
+        return self._look_up(int(round_number))
+
+    def __repr__(self) -> str:
+        rounds = "1 round" if self.rounds == 1 else f"{self.rounds:,} rounds"
+        if self.outcome == "won":
+            return f"Player {self.winner} wins after {rounds}"
+        if self.outcome == "drawn":
+            return f"Drawn after {rounds}"
+        if self.outcome == "undecided":
+            return f"Undecided after {rounds}; raise limit= to play on"
+        cycle = "round" if self.cycle_length == 1 else f"{self.cycle_length:,} rounds"
+        return (
+            f"Endless: the position after round {self.cycle_start:,} "
+            f"returns every {cycle}"
+        )
+
+
+class _History:
+    """A game's positions, without storing a million of them.
+
+    It keeps every 256th, and finds any other by playing on from the one before it.
+    """
+
+    SPACING = 256
+
+    def __init__(self, play_round: Rule) -> None:
+        self._play_round = play_round
+        self._kept: list[Position] = []
+
+    def note(self, round_number: int, position: Position) -> None:
+        if round_number % self.SPACING == 0:
+            self._kept.append(position)
+
+    def position(self, round_number: int) -> Position:
+        index, rounds_since = divmod(round_number, self.SPACING)
+        position = self._kept[index]
+        for _ in range(rounds_since):
+            position = self._play_round(position)
+        return position

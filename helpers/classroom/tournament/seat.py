@@ -17,20 +17,25 @@ from typing import Any
 from ...checks.running import explain, make_repeatable, seed_global_generators
 from ...qwixx import Dice, IllegalMove, Sheet, Table, Turn
 from ...qwixx.moves import legal_moves, open_boxes
-from ...qwixx.sheet import ROWS, Mark, build
+from ...qwixx.sheet import ROWS, Mark
 from ...qwixx.turn import Player
 from .. import parcels
 from ..child import connect, receive, send
 
 DONE, RAISED, ILLEGAL = b"+", b"-", b"!"  # the first byte of a reply
 ROW_CODES = {color: 16 * index for index, color in enumerate(ROWS)}  # a mark's byte is this plus its number
-MARKS = {0: None} | {code + number: Mark(color, number) for color, code in ROW_CODES.items() for number in ROWS[color]}
+MARKS: dict[int, Mark | None] = {0: None}  # by byte
+MARKS |= {code + number: Mark(color, number) for color, code in ROW_CODES.items() for number in ROWS[color]}
+
+
+def mark_byte(mark: Mark | None) -> int:
+    return 0 if mark is None else ROW_CODES[mark.row] + mark.number
 
 
 def pack(turn: Turn) -> tuple:
     """A turn in plain tuples, without its moves: working them out again is quicker than sending them."""
     number, seat, roller, dice, sheets, locked, _, player, white_done, mark = turn
-    white = mark and ROW_CODES[mark.row] + mark.number
+    white = mark_byte(mark)
     return number, seat, roller, dice[:], sheets[0][:], sheets[1][:], (*locked,), player.seed, white_done, white
 
 
@@ -38,16 +43,21 @@ def pack_from(table: Table, seat: int) -> tuple:
     """The same as `pack(table.turn(seat))`, without listing the moves."""
     if table.white_done:
         return pack(table.turn(seat))
-    (first, second), number, seed = table.sheets, len(table.steps) + 1, table.players[seat].seed
-    return number, seat, table.roller, table.dice[:], first[:], second[:], (*table.locked,), seed, False, None
+    first, second = table.sheets
+    number = len(table.steps) + 1
+    seed = table.players[seat].seed
+    return number, seat, table.roller, table.dice[:], first[:], second[:], (*table.locked,), seed, False, 0
 
 
 def unpack(packed: tuple, players: dict[int, Player]) -> Turn:
     number, seat, roller, dice, first, second, locked, seed, white_done, white = packed
-    dice, sheets, locked = build(Dice, dice), (build(Sheet, first), build(Sheet, second)), frozenset(locked)
-    moves = legal_moves(open_boxes(sheets[seat], locked), dice, locked, seat == roller, white_done, white)
+    dice = Dice._make(dice)
+    sheets = Sheet._make(first), Sheet._make(second)
+    locked = frozenset(locked)
+    white_mark = MARKS[white]
+    moves = legal_moves(open_boxes(sheets[seat], locked), dice, locked, seat == roller, white_done, white_mark)
     player = players.get(seed) or players.setdefault(seed, Player("strategy", seed))
-    return build(Turn, (number, seat, roller, dice, sheets, locked, moves, player, white_done, white and MARKS[white]))
+    return Turn(number, seat, roller, dice, sheets, locked, moves, player, white_done, white_mark)
 
 
 def collect_less_often() -> None:
@@ -96,8 +106,8 @@ def serve(referee: int | None = None) -> None:
                 for packed in content:
                     turn = unpack(packed, players)
                     move = turn.legal(strategy(turn))
-                    for mark in move.white, move.color:
-                        reply.append(ROW_CODES[mark.row] + mark.number if mark else 0)
+                    reply.append(mark_byte(move.white))
+                    reply.append(mark_byte(move.color))
         except IllegalMove as error:
             words = f"illegal move on roll {error.turn.number}: {error.turn.why_not(error.move)}"
             reply = bytearray(ILLEGAL + words.encode("utf-8", "replace"))
