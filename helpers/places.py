@@ -8,7 +8,7 @@ import sys
 from importlib.util import find_spec
 
 IN_BROWSER = sys.platform == "emscripten"  # the browser edition, whose Python has no threads and no other processes
-OLDEST_PYTHON = (3, 11)
+MIN_PYTHON = (3, 11)
 LIBRARIES = ("numpy", "matplotlib", "ipywidgets", "tqdm")
 WHERE_WORK_IS_KEPT = """Ready. Your work is saved in this browser, on this device, and nowhere else.
 A private window forgets it, and so does clearing your browsing data.
@@ -31,7 +31,7 @@ def welcome() -> None:
         print(WHERE_WORK_IS_KEPT)
         return
     missing = [name for name in LIBRARIES if find_spec(name) is None]
-    is_too_old = sys.version_info < OLDEST_PYTHON
+    is_too_old = sys.version_info < MIN_PYTHON
     if is_too_old:
         print("This kernel is Python {}.{}, and the course needs 3.11 or later.".format(*sys.version_info))
     elif missing:

@@ -111,3 +111,49 @@ def test_the_suggested_fallback_is_the_better_of_hit_and_stand(face_up):
         better = max("HS", key=values.get)
         with pytest.raises(ValueError, match=f"such as 'D{better}'"):
             first_allowed("D", "HS", cards, face_up)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "bj.total([11, 6])",
+        "bj.is_soft([11, 6])",
+        "bj.Rules().dealer_hits((11, 6))",
+        "bj.best_strategy()([10, 6], 11)",
+        "bj.best_strategy()([11, 6], 10)",
+        "bj.strategy_simple([10, 10], 11)",
+        "bj.action_values([10, 6], 11)",
+        "bj.dealer_outcomes(11)",
+    ],
+)
+def test_an_ace_written_as_11_is_refused(call):
+    with pytest.raises(ValueError, match="write an ace as 1"):
+        eval(call)
+
+
+@pytest.mark.parametrize("switch", ["hits_soft_17", "peek", "can_double", "double_after_split"])
+def test_a_switch_is_true_or_false(switch):
+    with pytest.raises(ValueError, match=f"{switch} is True or False, not 'no'"):
+        bj.Rules(**{switch: "no"})
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "bj.simulate(bj.strategy_simple, 100, 1)",
+        "bj.record(bj.strategy_simple, 100, 1)",
+        "bj.expected_return(bj.strategy_simple, 1)",
+        "bj.play_hand(bj.infinite_shoe(), bj.strategy_simple, 1, 1)",
+        "bj.best_strategy(6)",
+        "bj.shoe_for(1)",
+    ],
+)
+def test_a_number_in_the_place_of_the_rules_is_named(call):
+    with pytest.raises(TypeError, match="rules should be a Rules"):
+        eval(call)
+
+
+def test_arrays_are_paid_as_single_hands_are():
+    values = [*range(22), bj.NATURAL]
+    table = bj.winnings(np.array(values)[:, None], values, 1.2)
+    assert table.tolist() == [[bj.winnings(dealer, player, 1.2) for player in values] for dealer in values]

@@ -2,6 +2,7 @@
 
 import random
 import tracemalloc
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
@@ -92,8 +93,7 @@ def test_fast_engine_deals_the_same_rounds_as_the_plain_one(soft):
     batch = lockstep.play_shoes(build_machine(make_plans(wild, rules), rules), ranks, rules, rng, counting=True)
     gains, counts = [], []
     for column in ranks.T:
-        shoe = bj.FiniteShoe(rules)
-        shoe._cards = [SUIT[rank] for rank in column]
+        shoe = bj.FiniteShoe(rules, order=[SUIT[rank] for rank in column])
         while not shoe.is_spent:
             counts.append(shoe.true_count)
             gains.append(bj.play_hand(shoe, wild, rules=rules))
@@ -130,11 +130,25 @@ def test_intervals_are_honest_for_a_counter():
 
 @pytest.mark.parametrize("kind", ["random", "stateful", "order"])
 def test_untabulable_strategies_are_played_by_hand(kind):
-    rng, calls = random.Random(1), count()
+    rng, calls, asked = random.Random(1), count(), []
     hits = {"random": lambda mine: rng.random() < 0.5, "stateful": lambda mine: next(calls) % 7 < 3}
     hit = hits.get(kind, lambda mine: mine[0] < mine[-1])
+
+    def strategy(mine, up):
+        asked.append("H" if hit(mine) else "S")
+        return asked[-1]
+
     with pytest.warns(UserWarning, match="hand by hand"):
-        assert bj.simulate(lambda mine, up: "H" if hit(mine) else "S", 200, seed=1).hands == 200
+        result = bj.simulate(strategy, 200, seed=1)
+    # The last answers that it gave are those of the 200 hands, so they play the same cards to the same result.
+    replays = []
+    for start in reversed(range(len(asked) - 199)):
+        answers = iter(asked[start:])
+        with suppress(RuntimeError, StopIteration):
+            replays.append(bj.simulate(lambda mine, up, answers=answers: next(answers), 200, seed=1, plain=True))
+        if result in replays:
+            break
+    assert result in replays
 
 
 def test_seeds_repeat():

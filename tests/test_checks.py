@@ -12,7 +12,7 @@ from wrong_answers import run_cell
 
 from helpers import blackjack as bj
 from helpers import checks, qwixx
-from helpers.checks import bugs, questions, strategy
+from helpers.checks import bugs, questions, report, strategy
 from helpers.checks.values import same
 
 CHECK = """
@@ -127,7 +127,7 @@ def test_calling_the_house_earns_nothing(answer):
 @pytest.fixture
 def short_report(monkeypatch):
     monkeypatch.setattr(qwixx.house, "LADDER", {name: qwixx.house.LADDER[name] for name in ("default", "thrifty")})
-    monkeypatch.setattr(strategy, "REPORT_GAMES", {"default": 20, "thrifty": 20})
+    monkeypatch.setattr(report, "REPORT_GAMES", {"default": 20, "thrifty": 20})
 
 
 def test_check_and_report_warn_of_state_in_globals_and_hide_prints(short_report, capsys):

@@ -11,9 +11,9 @@ from samples import EXERCISES, exercise, read_csv, save, simgames, solved
 from written_class import independent, notebook_of
 
 from helpers import qwixx, war
-from helpers.checks.strategy import fingerprint_of
+from helpers.checks.fingerprints import fingerprint_of
 from helpers.classroom.grading.flags import Flag
-from helpers.classroom.grading.public import MOST_OF_IT, flag_public_work
+from helpers.classroom.grading.public import SHARE_FOR_A_COPY, flag_public_work
 from helpers.classroom.grading.rows import Row
 
 pytestmark = pytest.mark.copying
@@ -61,7 +61,7 @@ def test_planted_copies_stand_out_among_independent_answers(name):
     found = {planted[names(pair)] for pair in pairs if pair.stands_out and names(pair) in planted}
     assert found >= set(planted.values()) - {"rewritten"}
     assert sum(pair.stands_out and is_false(pair, planted) for pair in pairs) <= 1
-    assert max(shares[student] for student in independent(name)) < MOST_OF_IT / 2
+    assert max(shares[student] for student in independent(name)) < SHARE_FOR_A_COPY / 2
 
 
 def test_public_work_and_last_years_show_and_keep_their_marks(tmp_path):

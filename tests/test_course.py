@@ -12,7 +12,7 @@ from samples import COURSE, EXERCISES, ROOT, exercise
 
 from helpers import blackjack as bj
 from helpers import qwixx, war
-from helpers.checks.installation import OLDEST, installation_problems
+from helpers.checks.installation import MIN_VERSIONS, installation_problems
 from helpers.classroom.publishing.exercises import notebook_text
 from helpers.classroom.publishing.labels import is_test
 from helpers.classroom.publishing.setup_cell import setup_text
@@ -194,12 +194,12 @@ def test_the_three_lists_of_dependencies_agree():
     assert (
         re.findall(r"^  - (?!python)(\w+>=\S+)", (ROOT / "environment.yml").read_text("utf-8"), re.MULTILINE) == needs
     )
-    assert dict(need.split(",")[0].split(">=") for need in needs) == OLDEST
+    assert dict(need.split(",")[0].split(">=") for need in needs) == MIN_VERSIONS
     assert installation_problems() == []
 
 
 def test_installation_check_says_how_to_mend(monkeypatch):
-    monkeypatch.setitem(OLDEST, "numpy", "99.0")
+    monkeypatch.setitem(MIN_VERSIONS, "numpy", "99.0")
     assert '%pip install "numpy>=99.0"' in installation_problems()[0]
 
 
@@ -216,6 +216,8 @@ def test_imports_run_up_the_layers():
     layer = {
         "places": -2,
         "progress": -1,
+        "seeds": -1,
+        "words": -1,
         "war": 0,
         "blackjack": 0,
         "qwixx": 0,
@@ -229,3 +231,5 @@ def test_imports_run_up_the_layers():
             if isinstance(node, ast.ImportFrom) and node.level == len(parts):
                 used = [node.module.split(".")[0]] if node.module else [alias.name for alias in node.names]
                 assert all(name == parts[0] or layer[name] < layer[parts[0]] for name in used), path
+            if isinstance(node, ast.Import | ast.ImportFrom):  # an absolute import would slip past the test above
+                assert not re.match(r"(from|import) helpers", ast.unparse(node)) or "templates" in parts, path

@@ -139,7 +139,7 @@ def test_unreadable_files_name_their_cause(tmp_path, content, words):
 
 def test_a_zip_bomb_is_refused_unread(tmp_path):
     with zipfile.ZipFile(tmp_path / "in.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("a.ipynb", bytes(archives.MOST_BYTES + 1))
+        archive.writestr("a.ipynb", bytes(archives.MAX_BYTES + 1))
     assert "the limit is 50 MB" in collect(tmp_path / "in.zip")[0].problem
 
 

@@ -19,8 +19,13 @@ def tagged(cells, tag):
     return [index for index, cell in enumerate(cells) if tag in cell.metadata.get("tags", [])]
 
 
+def in_any_python(text):
+    """Python 3.14 puts more words around one error that the lessons show. nbval.cfg has the same pattern."""
+    return re.sub(r"cannot use '\w+' as a (?:dict key|set element) \((.*)\)", r"\1", text)
+
+
 def printed(cell):
-    return "".join(output.get("text", "") for output in cell.outputs)
+    return in_any_python("".join(output.get("text", "") for output in cell.outputs))
 
 
 def verdicts(cell):

@@ -117,8 +117,8 @@ def test_a_plot_has_the_courses_style_whichever_is_imported_first(handout):
 
 
 def test_the_installation_check_asks_only_for_what_the_place_needs(monkeypatch):
-    monkeypatch.setitem(installation.OLDEST, "jupyterlab", "99")
-    monkeypatch.setitem(installation.OLDEST, "nbval", "99")
+    monkeypatch.setitem(installation.MIN_VERSIONS, "jupyterlab", "99")
+    monkeypatch.setitem(installation.MIN_VERSIONS, "nbval", "99")
     monkeypatch.setattr(os, "environ", {})
     assert places.in_own_jupyterlab() and len(installation.installation_problems()) == 1
     for sign in "JUPYTERHUB_USER", "VSCODE_PID":

@@ -1,14 +1,15 @@
 """Each numbered rule of chapter 8 with scripted dice, and properties of whole games."""
 
 import pickle
+from dataclasses import astuple
 from itertools import product
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from helpers import qwixx
-from helpers.qwixx import COLORS, ROWS, IllegalMove, Mark, Move, Sheet, Table, house
+from helpers.qwixx import COLORS, ROWS, IllegalMove, Mark, Move, Sheet, Table, house, moves, rules
 
 PASS = Move()
 RED_12, BLUE_2 = Mark("red", 12), Mark("blue", 2)
@@ -145,6 +146,54 @@ def rulebook_moves(turn):
             yield Move(white, color)
 
 
+def plain_moves(turn):
+    if turn.white_done:
+        return rules.moves_when_asked_again(turn.sheet, turn.dice, turn.locked, turn.white_mark is not None)
+    return rules.legal_moves(turn.sheet, turn.dice, turn.locked, turn.is_roller)
+
+
+def rows_of(color):
+    """Any row that is not locked, and often one that is just long enough to lock, or just too short."""
+    columns = st.sets(st.integers(0, 9), max_size=10) | st.sets(st.integers(0, 7), min_size=4, max_size=5)
+    return columns.map(lambda chosen: tuple(ROWS[color][column] for column in sorted(chosen)))
+
+
+@settings(max_examples=300)
+@given(
+    st.builds(Sheet, *map(rows_of, COLORS)),
+    st.builds(qwixx.Dice, *[st.sampled_from([1, 6]) | st.integers(1, 6)] * 6),
+    st.frozensets(st.sampled_from(COLORS), max_size=1),
+)
+def test_the_fast_moves_are_the_plain_ones_in_the_same_order(sheet, dice, locked):
+    boxes = moves.open_boxes(sheet, locked)
+    pairs = [
+        (moves.roller_moves(boxes, dice, locked), rules.legal_moves(sheet, dice, locked)),
+        (moves.white_moves(boxes, dice), rules.legal_moves(sheet, dice, locked, is_roller=False)),
+    ]
+    for marked in False, True:
+        again = rules.moves_when_asked_again(sheet, dice, locked, marked)
+        pairs.append((moves.color_moves(boxes, dice, locked, marked), again))
+    for fast, plain in pairs:
+        assert list(map(astuple, fast)) == list(map(astuple, plain))
+
+
+def test_rows_may_be_lists_and_are_never_changed():
+    red = [3, 4]
+    sheet = Sheet(red=red)
+    assert (sheet.score, sheet.skipped, sheet.with_mark(Mark("red", 5)).red) == (3, 1, (3, 4, 5))
+    assert Table("ab", seed=1, sheets=[sheet, Sheet()]).turns[0].sheet == Sheet(red=(3, 4))
+    assert red == [3, 4]
+
+
+def test_a_call_of_the_wrong_shape_is_named():
+    with pytest.raises(ValueError, match="that is 2, not 1"):
+        Table("ab", seed=1).play([Move()])
+    with pytest.raises(TypeError, match="takes a list"):
+        Table("ab", seed=1).play(Move())
+    with pytest.raises(TypeError, match="list of strategies"):
+        qwixx.play_game(house.tidy, house.tidy)
+
+
 @given(
     st.integers(0, 10**9), st.lists(st.sampled_from([house.thrifty, house.tidy, house.greedy]), min_size=2, max_size=5)
 )
@@ -152,6 +201,7 @@ def test_whole_games(seed, strategies):
     def checked(strategy):
         def play(turn):
             assert len(set(turn.moves)) == len(turn.moves) and set(turn.moves) == set(rulebook_moves(turn))
+            assert list(map(astuple, turn.moves)) == list(map(astuple, plain_moves(turn)))
             move = strategy(turn)
             assert turn.sheet_after(move).skipped - turn.sheet.skipped == move.skipped
             return move

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from helpers import qwixx
-from helpers.checks.strategy import fixed_positions
+from helpers.checks.fingerprints import fixed_positions
 from helpers.qwixx import house, network, training
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from samples import add, exercise, place, solved
 
 from helpers.checks import questions
-from helpers.checks.strategy import fingerprint_of
+from helpers.checks.fingerprints import fingerprint_of
 from helpers.classroom.grading.marking import Settings, mark
 from helpers.classroom.intake.notebooks import clean_notebook
 from helpers.classroom.publishing.labels import grade_id, is_skipped

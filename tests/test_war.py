@@ -120,3 +120,9 @@ def test_counts_match_positions(pile1, pile2, ties):
 def test_bad_piles(pile, words):
     with pytest.raises((ValueError, TypeError), match=words):
         war.play(pile, [1])
+
+
+def test_a_deal_takes_whole_numbers_however_they_are_written():
+    assert war.deal(10.0, seed=1) == war.deal(10, seed=1)
+    with pytest.raises(ValueError, match="cards is 2.5"):
+        war.deal(2.5)

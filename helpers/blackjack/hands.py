@@ -50,7 +50,11 @@ def hit(hand: Hand) -> Hand:
 
 
 def stand(hand: Hand) -> Hand:
-    """The same hand: to stand is to keep the cards as they are."""
+    """The same hand: to stand is to keep the cards as they are.
+
+    >>> bj.stand(bj.new_hand(bj.scripted_shoe([10, 9])))
+    Hand(cards=(10, 9), bet=1)
+    """
     return hand
 
 

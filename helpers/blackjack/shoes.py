@@ -92,6 +92,7 @@ class FiniteShoe:
         self._cut_card = rules.cut_card
         self._rng = np.random.default_rng(seed)
         self._round_start = 0  # how many cards had been dealt when this round began
+        self._cards: list[int] = []
         self._shuffle()
         if order is not None:
             ordered = list(as_cards(order))
@@ -102,7 +103,7 @@ class FiniteShoe:
             self._cards = ordered
 
     def _shuffle(self) -> None:
-        self._cards: list[int] = shuffle_decks(self._decks, self._rng)
+        self._cards = shuffle_decks(self._decks, self._rng)
         self.dealt = 0
         self.running_count = 0
 

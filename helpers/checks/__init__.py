@@ -4,10 +4,11 @@ from . import stand_ins
 from .bugs import bug_hunt
 from .diagnosis.pasting import failed_input
 from .installation import check_installation
+from .mistakes import show_error, show_traceback
 from .pytest_runner import run_pytest
 from .questions import Question, question, summary, task
-from .running import show_error, show_traceback
-from .strategy import grade_strategy, strategy_report
+from .report import strategy_report
+from .strategy import grade_strategy
 from .values import Raises
 
 __all__ = [

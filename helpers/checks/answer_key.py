@@ -8,7 +8,7 @@ import pickle
 from typing import Any
 
 from .running import Attempt
-from .values import plain
+from .values import to_builtin
 
 FROM_THE_SOLUTION: Any = object()  # stands in for the expected value of a bare case
 
@@ -34,7 +34,7 @@ class AnswerKey:
 
     def keep(self, done: Attempt) -> Any:
         """Note what the solution gave, and return it."""
-        value = NoValue() if done.error else plain(done.value)
+        value = NoValue() if done.error else to_builtin(done.value)
         self.found.append(base64.b64encode(pickle.dumps(value)).decode())
         return value
 

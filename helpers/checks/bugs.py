@@ -13,7 +13,11 @@ HandValue = Callable[[list[int]], float]
 
 
 def _finish(points: int, cards: list[int]) -> float:
-    return 0 if points > 21 else 21.5 if points == 21 and len(cards) == 2 else points
+    if points > 21:
+        return 0
+    if points == 21 and len(cards) == 2:
+        return 21.5
+    return points
 
 
 def _one_ace_demoted(cards: list[int]) -> float:

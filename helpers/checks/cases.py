@@ -17,9 +17,10 @@ from .diagnosis.code import code_hint
 from .diagnosis.errors import error_hint
 from .diagnosis.source import Code, answer_code
 from .diagnosis.trial import Trial
-from .running import Attempt, Borrowed, attempt, defining_name, explain, lent, swapped
+from .forbidden import ForbiddenCall, defining_name, exempt
+from .running import Attempt, attempt, explain, swapped
 from .time_limits import TooSlow
-from .values import Raises, brief, plain, same
+from .values import Raises, brief, same, to_builtin
 
 SECONDS_PER_CASE = 3
 TOOLS = {"np": np, "war": war, "bj": blackjack, "qwixx": qwixx}
@@ -32,7 +33,7 @@ class Case(NamedTuple):
 
 
 @dataclass
-class Result:
+class CheckResult:
     name: str
     points: float
     share: float  # of the points, from 0 to 1
@@ -46,7 +47,7 @@ class Result:
     missing: list[str] = field(default_factory=list)  # the names that were needed, and not yet defined or written
 
 
-results: dict[str, Result] = {}
+results: dict[str, CheckResult] = {}
 on_progress: Callable[[], None] | None = None  # the grader listens here, to tell a long test from a stuck one
 is_grading = False
 
@@ -55,7 +56,9 @@ class Question:
     """Collects the cases of one question, each of which is run as it is stated."""
 
     def __init__(self, name: str, notebook: dict[str, Any], forbid: tuple[str, ...]) -> None:
-        self.name, self.notebook, self.forbid = name, notebook, tuple(map(defining_name, forbid))
+        self.name = name
+        self.notebook = notebook
+        self.forbid = tuple(map(defining_name, forbid))
         self.cases: list[Case] = []  # those that carry marks
         self.trials: list[Trial] = []  # what the student may be shown
         self.to_do = False
@@ -74,7 +77,7 @@ class Question:
 
     def use(self, **stand_ins: Callable) -> None:
         """Put correct versions in place of earlier answers, so that one mistake is not charged twice."""
-        self._stand_ins.update({name: lent(function) for name, function in stand_ins.items()})
+        self._stand_ins.update({name: exempt(function) for name, function in stand_ins.items()})
 
     def run(self, code: str, given: dict[str, Any], seconds: float = SECONDS_PER_CASE, seed: int = 0) -> Attempt:
         """Run some lines among the notebook's names. The last is an expression, which gives the value."""
@@ -87,11 +90,11 @@ class Question:
             on_progress()
         with swapped(self.notebook, self._stand_ins):
             names = {**self.notebook, **vars(builtins), **TOOLS, **given}
-            done = attempt(lambda: _settled(_evaluate(code, names)), seconds, self.forbid, seed)
+            done = attempt(lambda: _run_generator(_evaluate(code, names)), seconds, self.forbid, seed)
         self._errors += [done.error] if done.error else []
         self._timeouts += isinstance(done.error, TooSlow)
         self.to_do = isinstance(done.error, NotImplementedError) and not any(case.passed for case in self.cases)
-        if isinstance(done.error, Borrowed):
+        if isinstance(done.error, ForbiddenCall):
             self.fatal = explain(done.error)
         return done
 
@@ -144,7 +147,8 @@ class Question:
 
         It runs after the other cases, and grading leaves it out.
         """
-        known_mistakes = self._known_mistakes = []
+        known_mistakes: list[tuple[Any, str]] = []
+        self._known_mistakes = known_mistakes
         place = len(self.trials) + len(self._further)  # the student is shown the first failure, in the stated order
 
         def run_later() -> None:
@@ -177,8 +181,8 @@ class Question:
             last_call.append(f"and the function rightly gave {brief(value)}.")
             return value
 
-        caught = self.run(f"{self.name}(f)", {"f": lent(faulty)}).error
-        wrongly = self.run(f"{self.name}(f)", {"f": lent(watched)}).error
+        caught = self.run(f"{self.name}(f)", {"f": exempt(faulty)}).error
+        wrongly = self.run(f"{self.name}(f)", {"f": exempt(watched)}).error
         if wrongly and not (self.to_do or self.fatal):
             self.fatal = wording.rejection(wrongly, last_call, self.code(), self.gives_hints)
         self.cases.append(Case(caught is not None, hidden, ""))
@@ -218,8 +222,11 @@ class Question:
         hidden = [case for case in self.cases if case.hidden]
         if not hidden or self._every_case_counts:
             return overall, counted
-        free = max(Counter(case.expected for case in hidden).values()) % len(hidden)
-        beyond, others = max(0, sum(case.passed for case in hidden) - free), len(hidden) - free
+        free = max(Counter(case.expected for case in hidden).values())  # what the best constant answer would pass
+        if free == len(hidden):  # they all expect the same, so they cannot tell a constant from a right answer
+            free = 0
+        beyond = max(0, sum(case.passed for case in hidden) - free)
+        others = len(hidden) - free
         if overall <= beyond / others:
             return overall, counted
         return beyond / others, (
@@ -240,27 +247,33 @@ class Question:
         )
         return said.value or "The result could not be compared with the expected value."
 
-    def result(self, points: float) -> Result:
+    def result(self, points: float) -> CheckResult:
+        """The verdict on all the cases so far, for a question that is worth these points."""
         result = self._verdict(points)
         visible = [case.passed for case in self.cases if not case.hidden]
-        was_judged = not (self.to_do or self.fatal)
-        result.passes_visible = was_judged and (self.is_pass or result.share == 1 if self.awarded else all(visible))
+        if self.to_do or self.fatal:
+            result.passes_visible = False
+        elif self.awarded:
+            result.passes_visible = self.is_pass or result.share == 1
+        else:
+            result.passes_visible = all(visible)
         result.errors = sorted({type(error).__name__ for error in self._errors})
         missing = {error.name for error in self._errors if isinstance(error, NameError) and error.name}
         result.missing = sorted(missing | ({self.name} if self.to_do else set()))
         return result
 
-    def _verdict(self, points: float) -> Result:
+    def _verdict(self, points: float) -> CheckResult:
         if self.to_do:
             reason = wording.why_still_to_do(self.name, self.notebook, self.code(), set(results), is_grading)
-            return Result(self.name, points, 0, "still to do", reason)
+            return CheckResult(self.name, points, 0, "still to do", reason)
         if self.fatal:
-            return Result(self.name, points, 0, "not yet right", self.fatal)
+            return CheckResult(self.name, points, 0, "not yet right", self.fatal)
         if self.awarded:
-            return Result(self.name, points, *self.awarded, self.facts)
+            return CheckResult(self.name, points, *self.awarded, self.facts)
         if not self.cases:
-            return Result(self.name, points, 0, "has no visible checks")
-        (share, reason), tallies = self._share(), []
+            return CheckResult(self.name, points, 0, "has no visible checks")
+        share, reason = self._share()
+        tallies = []
         for label, hidden in ("checks", False), ("hidden checks", True):
             if group := [case.passed for case in self.cases if case.hidden == hidden]:
                 tallies.append(f"{sum(group)} of {len(group)} {label}")
@@ -271,7 +284,7 @@ class Question:
                 run_later()
         if all_passed and not all(trial.passed for trial in self.trials):
             verdict += ", but not a further example"
-        return Result(self.name, points, share, verdict, self._complaint(), reason=reason)
+        return CheckResult(self.name, points, share, verdict, self._complaint(), reason=reason)
 
 
 def _evaluate(code: str, names: dict[str, Any]) -> Any:
@@ -280,6 +293,6 @@ def _evaluate(code: str, names: dict[str, Any]) -> Any:
     return eval(ast.unparse(last), names)
 
 
-def _settled(value: Any) -> Any:
+def _run_generator(value: Any) -> Any:
     """A generator has not run yet, so run it while the time limit is on."""
-    return plain(value) if hasattr(value, "__next__") else value
+    return to_builtin(value) if hasattr(value, "__next__") else value

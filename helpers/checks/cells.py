@@ -31,7 +31,8 @@ class CellWatcher:
         self._before = dict(self.notebook)
 
     def _after_cell(self, result: Any) -> None:
-        before, self._before = self._before, {}
+        before = self._before
+        self._before = {}
         if result is None:  # the cell was interrupted
             return
         names = {defined or assigned for defined, assigned in DEFINES.findall(result.info.raw_cell)}

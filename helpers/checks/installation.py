@@ -7,7 +7,7 @@ from importlib import metadata
 from .. import places
 
 # What installing the course gives. These are the floors in pyproject.toml, which a test confirms.
-OLDEST = {
+MIN_VERSIONS = {
     "jupyterlab": "4.2",
     "matplotlib": "3.9",
     "ipywidgets": "8.1.3",
@@ -15,7 +15,7 @@ OLDEST = {
     "nbval": "0.11",
     "tqdm": "4.66",
 }
-OLDEST_IPYWIDGETS_ELSEWHERE = "7.7"  # Colab's
+MIN_IPYWIDGETS_ELSEWHERE = "7.7"  # Colab's
 
 
 def _numbers(version: str) -> list[int]:
@@ -24,18 +24,18 @@ def _numbers(version: str) -> list[int]:
 
 def _needs() -> dict[str, str]:
     """The oldest version that will do, of each library that is needed where this notebook is running."""
-    needs = {name: OLDEST[name] for name in places.LIBRARIES}
+    needs = {name: MIN_VERSIONS[name] for name in places.LIBRARIES}
     if places.in_own_jupyterlab():
         # Without jupyterlab_widgets, a widget shows as a still picture and its buttons never appear.
-        return needs | {"jupyterlab": OLDEST["jupyterlab"], "jupyterlab_widgets": "3.0"}
+        return needs | {"jupyterlab": MIN_VERSIONS["jupyterlab"], "jupyterlab_widgets": "3.0"}
     if places.IN_BROWSER:
         del needs["matplotlib"]  # it is fetched when a cell first imports it
-    return needs | {"ipywidgets": OLDEST_IPYWIDGETS_ELSEWHERE}
+    return needs | {"ipywidgets": MIN_IPYWIDGETS_ELSEWHERE}
 
 
 def installation_problems() -> list[str]:
     problems = []
-    if sys.version_info < places.OLDEST_PYTHON:
+    if sys.version_info < places.MIN_PYTHON:
         problems.append("This Python is too old. Install Python 3.11 or later, and repeat the README's set-up.")
     restart = "JupyterLab" if places.in_own_jupyterlab() else "the kernel"
     for name, oldest in _needs().items():

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Mapping
 from types import FunctionType
 
-from .cases import TOOLS, Question, Result, results
+from .cases import TOOLS, CheckResult, Question, results
 from .cells import watcher
 from .diagnosis.code import has_dots
 from .diagnosis.complaint import labeled
@@ -14,7 +14,7 @@ from .diagnosis.errors import error_hint
 Cases = Callable[[Question], None]
 
 
-def _judge(q: Question, cases: Cases, points: float) -> Result:
+def _judge(q: Question, cases: Cases, points: float) -> CheckResult:
     """The cases see `np`, `war`, `bj`, `qwixx` and `checks`, but no name that a student could have changed."""
     if error := watcher.error_in(q.name):
         q.to_do = False
@@ -29,10 +29,10 @@ def _judge(q: Question, cases: Cases, points: float) -> Result:
     return results[q.name]
 
 
-def _sign(q: Question, result: Result) -> str:
+def _sign(q: Question, result: CheckResult) -> str:
     if q.is_pass or (result.share == 1 and all(trial.passed for trial in q.trials)):
         return "✓"
-    return "…" if result.verdict == "still to do" else "✗"
+    return "…" if q.to_do else "✗"
 
 
 def question(name: str, points: float, forbid: str = "") -> Callable[[Cases], None]:
@@ -61,7 +61,8 @@ def task(name: str, repair: bool = False, forbid: str = "") -> Callable[[Cases],
         has_gaps = q.notebook.get(name) is ... or any(map(has_dots, q.code()[:1]))
         q.to_do = has_gaps
         result = _judge(q, cases, points=0)
-        sign, details = _sign(q, result), result.details
+        sign = _sign(q, result)
+        details = result.details
         if sign == "…" and has_gaps:
             details = details or "Replace each ... in the cell above with your own code, and run that cell again."
         if sign == "✗" and not q.gives_hints:
@@ -80,7 +81,7 @@ def summary(questions: Mapping[str, float] | None = None) -> None:
     listed = questions or {name: result.points for name, result in results.items()}
     earned: float | None = 0.0
     for name, points in listed.items():
-        result = results.get(name, Result(name, points, 0, "not checked yet: run its check"))
+        result = results.get(name, CheckResult(name, points, 0, "not checked yet: run its check"))
         score = None if result.facts.get("too_few_games") else result.share * points
         earned = None if score is None or earned is None else earned + score
         print(f"{name:24}{_figure(score)} of {points:<4g} {result.verdict}")

@@ -14,7 +14,7 @@ import numpy as np
 from ..qwixx import Strategy
 from ..qwixx.game import name_of
 
-MOST_OBJECTS = 2_000_000  # looked at in one snapshot
+MAX_OBJECTS = 2_000_000  # looked at in one snapshot
 PLAIN = int | float | str | bytes | None | np.generic | itertools.count
 # A generator of random numbers changes as it is used, but games can share one without harm.
 NOT_MEMORY = ModuleType | io.IOBase | np.random.Generator | np.random.RandomState | random.Random
@@ -56,8 +56,9 @@ def _named_parts(name: str, thing: Any) -> list[tuple[str, Any]]:
 def kept_state(strategy: Strategy) -> dict[str, int]:
     """A summary of all the data that a strategy can reach, by name: globals, closures, defaults and attributes."""
     summary: dict[str, int] = {}
-    waiting, seen = [(name_of(strategy), strategy)], {}
-    for _ in range(MOST_OBJECTS):
+    waiting = [(name_of(strategy), strategy)]
+    seen = {}
+    for _ in range(MAX_OBJECTS):
         if not waiting:
             break
         name, thing = waiting.pop()

@@ -35,7 +35,9 @@ def _watched_by_a_thread(seconds: float) -> Iterator[None]:
     later. A watching thread does all this, since Windows has no alarm signal.
     """
     started = time.process_time()
-    finished, lock, thread = threading.Event(), threading.Lock(), ctypes.c_ulong(threading.get_ident())
+    finished = threading.Event()
+    lock = threading.Lock()
+    thread = ctypes.c_ulong(threading.get_ident())
 
     def watch() -> None:
         waited = 0.0  # counted in beats, of which there are none while the computer sleeps

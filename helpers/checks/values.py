@@ -20,22 +20,23 @@ class Raises:
         return f"a {self.kind.__name__}"
 
 
-def plain(value: Any) -> Any:
+def to_builtin(value: Any) -> Any:
     """The same value in Python's own types: NumPy scalars become numbers, and tuples and arrays lists."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, Mapping):
-        return {key.item() if isinstance(key, np.generic) else key: plain(item) for key, item in value.items()}
+        return {key.item() if isinstance(key, np.generic) else key: to_builtin(item) for key, item in value.items()}
     if isinstance(value, Iterator):
         value = list(islice(value, 1_000_000))
     if isinstance(value, Sequence) and not isinstance(value, str | bytes):
-        return [plain(item) for item in value]
+        return [to_builtin(item) for item in value]
     return value
 
 
 def same(actual: Any, expected: Any, within: float = 1e-9) -> bool:
     """Where a set is expected, any collection of the same members will do, in any order."""
-    actual, expected = plain(actual), plain(expected)
+    actual = to_builtin(actual)
+    expected = to_builtin(expected)
     if isinstance(expected, Set):
         return (
             isinstance(actual, list | Set)
@@ -61,7 +62,7 @@ def same(actual: Any, expected: Any, within: float = 1e-9) -> bool:
 
 def kind(value: Any) -> str:
     """What sort of thing a value is, in a beginner's words."""
-    value = plain(value)
+    value = to_builtin(value)
     if isinstance(value, list | Set):
         return "several values, as in a list, a tuple or an array"
     if isinstance(value, bool):

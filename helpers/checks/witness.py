@@ -15,7 +15,7 @@ from typing import Any
 from .. import checks
 from . import cases, cells, strategy
 from .answer_key import key
-from .running import make_repeatable
+from .randomness import make_repeatable
 
 _BUILTINS = ("abs", "all", "any", "eval", "exec", "isinstance", "len", "max", "min", "sum", "type")
 _ABSENT = object()
@@ -29,7 +29,8 @@ def _leave(*arguments: object) -> None:
 def begin(notebook: dict[str, Any], on_progress: Callable[[], None], deadline: float | None) -> None:
     """Call before any of the student's code runs. `on_progress` is called as each case of a test starts."""
     cells.watcher.start()
-    cases.on_progress, strategy.deadline = on_progress, deadline
+    cases.on_progress = on_progress
+    strategy.deadline = deadline
     cases.is_grading = True
     notebook["exit"] = notebook["quit"] = _leave
     make_repeatable()
@@ -73,7 +74,8 @@ def run_test(notebook: dict[str, Any], source: str, answer_key: list[str] | None
             error += f": {raised}"
         missing = [raised.name] if isinstance(raised, NameError) and raised.name else []
     if restore():
-        tampered, error = True, "a change to the checks"
+        tampered = True
+        error = "a change to the checks"
     results = [asdict(result) for result in cases.results.values()]
     missing += [name for result in cases.results.values() for name in result.missing]
     return {"error": error, "results": results, "tampered": tampered, "missing": missing, "answer_key": key.found}

@@ -19,7 +19,7 @@ from .files import write
 from .launcher import launch
 from .limits import MARKER, Limits
 
-MOST_BYTES = 50_000_000  # in a message
+MAX_BYTES = 50_000_000  # in a message
 PROGRESS = b"."  # sent in the course of a long answer: it starts the allowance of time again
 CONFINE = "SIMGAMES_CONFINE"  # Gradescope's runner sets this to the megabytes that a child may take
 
@@ -32,7 +32,7 @@ def send(stream: IO[bytes], message: bytes) -> None:
 def receive(stream: IO[bytes]) -> bytes:
     """The next message, or nothing if the other side has gone."""
     length = int.from_bytes(stream.read(4))
-    return stream.read(length) if length <= MOST_BYTES else b""
+    return stream.read(length) if length <= MAX_BYTES else b""
 
 
 class Child:
@@ -83,7 +83,8 @@ def _leave_with(parent: int) -> None:
 
 def connect(parent: int | None) -> tuple[IO[bytes], IO[bytes]]:
     """The child's end: its requests and its replies, for as long as the process `parent` lives."""
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    requests = os.fdopen(os.dup(0), "rb")
+    replies = os.fdopen(os.dup(1), "wb")
     for descriptor in 0, 1:  # so that print and input cannot touch the messages
         os.dup2(os.open(os.devnull, os.O_RDWR), descriptor)
     threading.Thread(target=_leave_with, args=[parent or os.getppid()], daemon=True).start()

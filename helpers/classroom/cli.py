@@ -137,7 +137,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         getattr(commands, given.command)(given)
     except ModuleNotFoundError as error:
-        extra = "cluster" if error.name in ("dask", "distributed") else "site" if given.command == "site" else "teach"
+        extra = "site" if given.command == "site" else "teach"
+        if error.name in ("dask", "distributed"):
+            extra = "cluster"
         print(f'simgames: {error.name} is missing. In the repository, run: pip install ".[{extra}]"', file=sys.stderr)
     except (Problem, OSError) as error:
         advice = ADVICE.get(getattr(error, "errno", 0), "")

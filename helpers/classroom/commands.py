@@ -18,7 +18,12 @@ def _source(given: Path | None, options: dict[str, Any] | None = None) -> Path:
     earlier = Path(options["source"]) if options and options.get("source") else None
     if earlier and not earlier.is_dir() and not (given or here):
         raise Problem(f"The last run used the exercises in {earlier}, which has gone. Give their place with --source.")
-    source = given or (earlier if earlier and earlier.is_dir() else here[0] if here else STOCK)
+    if given:
+        source = given
+    elif earlier and earlier.is_dir():
+        source = earlier
+    else:
+        source = here[0] if here else STOCK
     if not is_stock(source):
         print(f"Using the exercises in {source}.")
     if options is not None:

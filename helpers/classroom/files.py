@@ -82,7 +82,8 @@ def is_edited(path: Path, written: str | None, content: bytes) -> bool:
 
 def write_keeping_edits(path: Path, content: str, state: dict[str, Any]) -> None:
     """Write a table. If the one that is there is not as we left it, set it aside first."""
-    data, written = content.encode("utf-8", "replace"), state.setdefault("written", {})
+    data = content.encode("utf-8", "replace")
+    written = state.setdefault("written", {})
     if is_edited(path, written.get(path.name), data):
         kept = next(p for n in count(1) if not (p := path.with_stem(f"{path.stem}.edited-{n}")).exists())
         path.rename(kept)

@@ -20,12 +20,12 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from ..checks import witness
-from ..checks.running import seed_global_generators
-from ..checks.strategy import fixed_positions
+from ..checks.fingerprints import fixed_positions
+from ..checks.randomness import seed_global_generators
 from ..checks.time_limits import TooSlow, time_limit
 from . import parcels
 from .child import PROGRESS, connect, receive, send
-from .outputs import MOST_OUTPUTS, MOST_TEXT, harmless
+from .outputs import MAX_OUTPUTS, MAX_TEXT, harmless
 
 WRAPPER = re.compile(r"\A\s*%%(time|capture|prun)\b.*")  # these magics run the rest of their cell as ordinary code
 MAIN_BLOCK = "__name__ == '__main__'"
@@ -33,7 +33,7 @@ MAIN_BLOCK = "__name__ == '__main__'"
 
 class _Printed(io.StringIO):
     def write(self, text: str) -> int:
-        super().write(text[: max(0, MOST_TEXT - self.tell())])
+        super().write(text[: max(0, MAX_TEXT - self.tell())])
         return len(text)
 
 
@@ -43,7 +43,7 @@ class _Displayed(DisplayPublisher):
     def publish(self, data: dict[str, Any], *others: Any, **options: Any) -> None:
         if isinstance(picture := data.get("image/png"), bytes):
             data = {**data, "image/png": base64.b64encode(picture).decode()}
-        if len(self.outputs) < MOST_OUTPUTS:
+        if len(self.outputs) < MAX_OUTPUTS:
             self.outputs += harmless([{"output_type": "display_data", "data": data}])
 
     def clear_output(self, wait: bool = False) -> None:
@@ -108,8 +108,11 @@ class Kernel:
     def step(self, source: str, is_script: bool, number: int, seconds: float) -> dict[str, Any]:
         """Run one statement of a cell."""
         file_name, statements = self._parsed(source, is_script)
-        node, printed, reply = statements[number], _Printed(), dict[str, Any]()
-        self.shell.display_pub.outputs = displayed = list[dict[str, Any]]()
+        node = statements[number]
+        printed = _Printed()
+        reply: dict[str, Any] = {}
+        displayed: list[dict[str, Any]] = []
+        self.shell.display_pub.outputs = displayed
         try:
             with redirect_stdout(printed), redirect_stderr(printed), time_limit(seconds):
                 self._run(file_name, node, shows_value=number == len(statements) - 1)

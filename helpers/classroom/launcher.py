@@ -51,8 +51,10 @@ class Template:
         atexit.register(self.close)
 
     def fork(self, folder: str, environment: dict[str, str]) -> Forked:
-        (their_in, our_out), (our_in, their_out) = os.pipe(), os.pipe()
-        requests, replies = os.fdopen(our_out, "wb"), os.fdopen(our_in, "rb")
+        their_in, our_out = os.pipe()
+        our_in, their_out = os.pipe()
+        requests = os.fdopen(our_out, "wb")
+        replies = os.fdopen(our_in, "rb")
         try:
             socket.send_fds(self.channel, [json.dumps([folder, environment]).encode()], [their_in, their_out])
             return Forked(int(self.channel.recv(32)), requests, replies)
@@ -109,7 +111,8 @@ def _settle(folder: str, environment: dict[str, str], marker: str, pipes: list[i
 
 
 def _run_template(module_name: str, marker: str) -> None:
-    parent, channel = os.getppid(), socket.socket(fileno=0)
+    parent = os.getppid()
+    channel = socket.socket(fileno=0)
     module = importlib.import_module(module_name)
     module.warm_up()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that finished forks need no collecting

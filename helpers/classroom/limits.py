@@ -46,7 +46,8 @@ class Limits:
     """Start the process with `environment`, and hand its pid to `watch`. If it is stopped, `cause` says why."""
 
     def __init__(self, scratch: Path, megabytes: int) -> None:
-        self.megabytes, self.cause = megabytes, ""
+        self.megabytes = megabytes
+        self.cause = ""
         self._allowance: Allowance | None = None  # set while the process has something to do
         self.overall: Allowance | None = None  # for several requests together
         self._family: list[psutil.Process] = []

@@ -3,7 +3,9 @@
 import re
 from typing import Any
 
-MOST_OUTPUTS, MOST_TEXT, MOST_PICTURE = 30, 5000, 1_000_000
+MAX_OUTPUTS = 30
+MAX_TEXT = 5000
+MAX_PICTURE = 1_000_000
 
 
 def joined(text: Any) -> str:
@@ -12,24 +14,25 @@ def joined(text: Any) -> str:
     return re.sub("[\0\ud800-\udfff]", "\ufffd", re.sub("\r\n?", "\n", text))
 
 
-def is_picture(data: str, most: int = MOST_PICTURE) -> bool:
+def is_picture(data: str, most: int = MAX_PICTURE) -> bool:
     return len(data) < most and bool(re.fullmatch(r"[A-Za-z0-9+/=\s]+", data))
 
 
 def harmless(outputs: Any) -> list[dict[str, Any]]:
     """Valid outputs, from whatever a saved notebook or a kernel offers."""
     kept: list[dict[str, Any]] = []
-    for output in outputs[:MOST_OUTPUTS] if isinstance(outputs, list) else []:
+    for output in outputs[:MAX_OUTPUTS] if isinstance(outputs, list) else []:
         if not isinstance(output, dict):
             continue
         if output.get("output_type") == "error":
-            name, value = joined(output.get("ename"))[:100], joined(output.get("evalue"))[:500]
+            name = joined(output.get("ename"))[:100]
+            value = joined(output.get("evalue"))[:500]
             kept.append({"output_type": "error", "ename": name, "evalue": value, "traceback": [f"{name}: {value}"]})
         elif isinstance(offered := output.get("data"), dict):
-            data = {"text/plain": joined(offered.get("text/plain"))[:MOST_TEXT]}
+            data = {"text/plain": joined(offered.get("text/plain"))[:MAX_TEXT]}
             if is_picture(picture := joined(offered.get("image/png"))):
                 data["image/png"] = picture
             kept.append({"output_type": "display_data", "data": data, "metadata": {}})
         else:
-            kept.append({"output_type": "stream", "name": "stdout", "text": joined(output.get("text"))[:MOST_TEXT]})
+            kept.append({"output_type": "stream", "name": "stdout", "text": joined(output.get("text"))[:MAX_TEXT]})
     return kept

@@ -16,10 +16,11 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
+from ..checks.fingerprints import fingerprint_of
 from ..checks.running import attempt
-from ..checks.strategy import BATCH_SECONDS, fingerprint_of
+from ..checks.strategy import BATCH_SECONDS
 
-MOST_BYTES = 10_000_000  # of the strategy, with the files that its notebook wrote
+MAX_BYTES = 10_000_000  # of the strategy, with the files that its notebook wrote
 
 
 def _cached(function: Any, options: dict[str, Any]) -> Any:
@@ -44,12 +45,12 @@ class _Pickler(cloudpickle.Pickler):
 def _pickled(strategy: Any) -> str:
     """The strategy, the modules that `%%writefile` made for it, and its lines for error messages. Or nothing."""
     with suppress(Exception):
-        written = [path for path in Path().iterdir() if path.is_file() and path.stat().st_size < MOST_BYTES]
+        written = [path for path in Path().iterdir() if path.is_file() and path.stat().st_size < MAX_BYTES]
         lines = {name: entry for name, entry in linecache.cache.items() if name.startswith("<ipython")}
         buffer = io.BytesIO()
         pickle.dump(({path.name: path.read_bytes() for path in written}, lines), buffer)
         _Pickler(buffer).dump(strategy)
-        if buffer.tell() < MOST_BYTES:
+        if buffer.tell() < MAX_BYTES:
             return base64.b64encode(buffer.getvalue()).decode()
     return ""
 

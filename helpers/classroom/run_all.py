@@ -20,13 +20,13 @@ from .child import Child
 from .files import Problem
 from .intake.rebuild import Rebuilt
 from .limits import OUT_OF_TIME, stop_all
-from .outputs import MOST_OUTPUTS, harmless
+from .outputs import MAX_OUTPUTS, harmless
 from .publishing.exercises import Exercise
 from .publishing.labels import grade_id, is_skipped, is_test
 
 KERNEL = "helpers.classroom.kernel"
 DIED = "killed the kernel"
-MOST_STOPS = 15  # of dead kernels and statements that ran out of time, after which a notebook is given up
+MAX_STOPS = 15  # of dead kernels and statements that ran out of time, after which a notebook is given up
 cancelled = threading.Event()
 Reply = dict[str, Any]
 
@@ -100,8 +100,8 @@ class Session:
         reply = self._send(kind, arguments, seconds)
         self.run.missing.update(reply.get("missing", []))
         self.stops += "stopped" in reply or reply.get("error") == "TooSlow"
-        if self.stops == MOST_STOPS:
-            raise Problem(f"given up: its code had to be stopped {MOST_STOPS} times")
+        if self.stops == MAX_STOPS:
+            raise Problem(f"given up: its code had to be stopped {MAX_STOPS} times")
         return reply
 
     def _note(self, cell: NotebookNode, reply: Reply, ran_for_student: bool) -> None:
@@ -123,12 +123,13 @@ class Session:
         if counted.keys() & {"error", "stopped"}:
             self._note(cell, counted, ran_for_student)
         for number in range(counted.get("statements", 0)):
-            seconds, deadline = self.allowed.seconds, self.allowed.deadline
+            seconds = self.allowed.seconds
+            deadline = self.allowed.deadline
             if deadline:  # leave most of the time that is left to the checks
                 seconds = min(seconds, max(1, (deadline - time.time()) / 20))
             step = cell.source, self.is_script, number, seconds
             reply = self.ask("step", *step)
-            cell.outputs += from_dict(harmless(reply.get("outputs")))[: max(0, MOST_OUTPUTS - len(cell.outputs))]
+            cell.outputs += from_dict(harmless(reply.get("outputs")))[: max(0, MAX_OUTPUTS - len(cell.outputs))]
             if reply.keys() & {"error", "stopped"}:
                 self._note(cell, reply, ran_for_student)
             if "stopped" not in reply and reply.get("error") != "TooSlow":

@@ -13,7 +13,7 @@ from charset_normalizer import CharsetMatch, from_bytes
 
 from .files import Problem, number_text
 
-MOST_BYTES = 5_000_000  # in a table
+MAX_BYTES = 5_000_000  # in a table
 UNICODE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 OLD_ENCODINGS = {"cp1252": "Windows", "mac_roman": "the Mac"}
 
@@ -55,8 +55,8 @@ class Table(NamedTuple):
 
 
 def read_table(path: Path) -> Table:
-    if path.stat().st_size > MOST_BYTES:
-        raise Problem(f"{path} is over {MOST_BYTES / 1e6:.0f} MB, which is too large for a list of students.")
+    if path.stat().st_size > MAX_BYTES:
+        raise Problem(f"{path} is over {MAX_BYTES / 1e6:.0f} MB, which is too large for a list of students.")
     data = path.read_bytes()
     if data.startswith((b"PK\3\4", b"\xd0\xcf")):
         raise Problem(f"{path} is a workbook. Save it as CSV.")

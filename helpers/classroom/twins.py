@@ -3,10 +3,10 @@
 from collections import defaultdict
 from functools import cache
 
-from ..checks.strategy import fingerprint_of
+from ..checks.fingerprints import fingerprint_of
 from ..qwixx import house
 
-MOST_LISTED = 5
+MAX_LISTED = 5
 
 
 @cache
@@ -25,6 +25,6 @@ def similarity_notes(fingerprints: dict[str, str]) -> dict[str, str]:
         if fingerprint in _house_fingerprints():
             twins.insert(0, _house_fingerprints()[fingerprint])
         if twins:
-            more = f" and {len(twins) - MOST_LISTED} more" if len(twins) > MOST_LISTED else ""
-            notes[name] = f"chooses just as {', '.join(twins[:MOST_LISTED])}{more}"
+            more = f" and {len(twins) - MAX_LISTED} more" if len(twins) > MAX_LISTED else ""
+            notes[name] = f"chooses just as {', '.join(twins[:MAX_LISTED])}{more}"
     return notes

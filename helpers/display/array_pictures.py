@@ -1,5 +1,7 @@
 """Draw small arrays: their rows and columns, a mask, a sum along an axis, and broadcasting."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -7,7 +9,8 @@ from .figures import show_scene
 from .scene import GOLD, INK, LINE_COLORS, PAPER, Rect, Scene, Shape, Text, arrow
 
 MAX_SIDE = 13
-CELL_HEIGHT, TOP = 32, 52
+CELL_HEIGHT = 32
+TOP = 52
 GRAY = "#6b6b6b"
 
 
@@ -15,7 +18,8 @@ class _Grid:
     """An array of one or two dimensions, with its title and the numbers of its rows and columns."""
 
     def __init__(self, title: str, values: ArrayLike) -> None:
-        self.title, self.array = title, np.asarray(values)
+        self.title = title
+        self.array = np.asarray(values)
         if self.array.ndim not in (1, 2) or max(self.array.shape) > MAX_SIDE or not self.array.size:
             raise ValueError(
                 f"A diagram takes 1 to {MAX_SIDE} rows and columns, and {title} has the shape {self.array.shape}. "
@@ -32,12 +36,16 @@ class _Grid:
     ) -> list[Shape]:
         """`marked` cells are bold on gold. `copies` are gray, since the array does not really hold them."""
         shape = len(self.cells), len(self.cells[0])
-        is_marked, is_copy = np.broadcast_to(marked, shape), np.broadcast_to(copies, shape)
+        is_marked = np.broadcast_to(marked, shape)
+        is_copy = np.broadcast_to(copies, shape)
         shapes: list[Shape] = [Text(left + 22, top - 36, self.title, 15, bold=True, mono=True)]
         for (row, column), bold in np.ndenumerate(is_marked):
-            x, y = left + 22 + self.cell_width * column, top + CELL_HEIGHT * row
+            x = left + 22 + self.cell_width * column
+            y = top + CELL_HEIGHT * row
             edge, ink = ("#bbbbbb", GRAY) if is_copy[row, column] else (INK, INK)
-            fill = GOLD if bold else PAPER if is_copy[row, column] else "#e3eef8"
+            fill = PAPER if is_copy[row, column] else "#e3eef8"
+            if bold:
+                fill = GOLD
             shapes.append(Rect(x, y, self.cell_width - 2, CELL_HEIGHT - 2, fill, edge, radius=3))
             middle = x + self.cell_width / 2 - 1
             shapes.append(Text(middle, y + 15, self.cells[row][column], 15, ink, "middle", bool(bold), mono=True))
@@ -59,14 +67,18 @@ def array_diagram(arrays: dict[str, ArrayLike], mark: ArrayLike | None = None) -
     grids = [_Grid(title, values) for title, values in arrays.items()]
     stacked = all(grid.array.ndim == 1 for grid in grids)
     shapes: list[Shape] = []
-    left, top, width, height = 0, TOP, 0, 0
+    left = 0
+    top = TOP
+    width = 0
+    height = 0
     for grid in grids:
         if stacked:
             grid.cell_width = max(other.cell_width for other in grids)
             grid.width = max(grid.width, 22 + grid.cell_width * grid.array.size)
         fits = mark is not None and np.shape(mark) == grid.array.shape
         shapes += grid.shapes(left, np.asarray(mark) if fits else False, top=top)
-        width, height = max(width, left + grid.width), max(height, top - TOP + grid.bottom)
+        width = max(width, left + grid.width)
+        height = max(height, top - TOP + grid.bottom)
         left, top = (0, top + 84) if stacked else (left + grid.width + 24, TOP)
     show_scene(Scene(width + 12, height + 8, f"Arrays, row by row: {'; '.join(g.words() for g in grids)}.", shapes))
 
@@ -76,9 +88,12 @@ def axis_diagram(table: ArrayLike) -> None:
     grid = _Grid("", table)
     if grid.array.ndim != 2:
         raise ValueError(f"This needs a table with rows and columns, not the shape {grid.array.shape}.")
-    down, across = grid.array.sum(axis=0), grid.array.sum(axis=1)
-    shapes, blue = grid.shapes(0, top=24), LINE_COLORS[0]
-    right, bottom = 22 + grid.cell_width * len(down), 24 + CELL_HEIGHT * len(across)
+    down = grid.array.sum(axis=0)
+    across = grid.array.sum(axis=1)
+    shapes = grid.shapes(0, top=24)
+    blue = LINE_COLORS[0]
+    right = 22 + grid.cell_width * len(down)
+    bottom = 24 + CELL_HEIGHT * len(across)
     for column, total in enumerate(down):
         x = 21 + grid.cell_width * (column + 0.5)
         shapes += arrow((x, bottom + 2), (x, bottom + 28))

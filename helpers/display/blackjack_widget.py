@@ -1,5 +1,7 @@
 """A blackjack table to play at."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import partial
 
@@ -29,7 +31,10 @@ def _worth(hand: Sequence[int], value: float) -> str:
 class BlackjackTable(Panel):
     def __init__(self, strategy: bj.Strategy | None, shoe: bj.Shoe, bankroll: float, rules: bj.Rules) -> None:
         super().__init__()
-        self.strategy, self.shoe, self.bankroll, self.rules = strategy, shoe, bankroll, rules
+        self.strategy = strategy
+        self.shoe = shoe
+        self.bankroll = bankroll
+        self.rules = rules
         self.bet = widgets.FloatText(
             1, step=0.5, description="Bet", style={"description_width": "44px"}, layout={"width": "140px"}
         )
@@ -106,20 +111,29 @@ class BlackjackTable(Panel):
                 "Your move." if len(self.round.hands) == 1 else f"Play hand {self.round.active + 1}."
             )
         gain = sum(self.round.gains)
-        result = f"You win {gain:g}." if gain > 0 else f"You lose {-gain:g}." if gain < 0 else "No money changes hands."
+        if gain > 0:
+            result = f"You win {gain:g}."
+        elif gain < 0:
+            result = f"You lose {-gain:g}."
+        else:
+            result = "No money changes hands."
         return f"{self.last_move}{result} Deal again."
 
     def scene(self) -> Scene:
-        current, sentence = self.round, self._sentence()
+        current = self.round
+        sentence = self._sentence()
         if current.is_over:
             dealer = f"Dealer: {_worth(current.dealer, bj.hand_value(current.dealer))}"
             shapes = _fan(20, 44, current.dealer, 640, suit=1)
         else:
             dealer = f"Dealer shows {'an ace' if current.dealer[0] == 1 else current.dealer[0]}"
             shapes = _fan(20, 44, current.dealer[:1], 640, suit=1) + cards.card_back(30 + cards.WIDTH, 44)
-        room, held = 870 / len(current.hands), []
+        room = 870 / len(current.hands)
+        held = []
         for index, (hand, value) in enumerate(zip(current.hands, current.values)):
-            x, worth, size = 20 + index * room, _worth(hand.cards, value), min(20, room / 9.5)
+            x = 20 + index * room
+            worth = _worth(hand.cards, value)
+            size = min(20, room / 9.5)
             stake = f"Bet {hand.bet:g}" + (f", result {current.gains[index]:+g}" if current.is_over else "")
             shapes += _fan(x, 172, hand.cards, room - 20, 2 * index, len(current.hands) > 1 and index == current.active)
             shapes += [Text(x, 152, f"You: {worth}", size, PAPER, bold=True), Text(x, 270, stake, 0.9 * size, PAPER)]

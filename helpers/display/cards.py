@@ -2,8 +2,10 @@
 
 from .scene import GOLD, INK, PAPER, Rect, Shape, Text
 
-WIDTH, HEIGHT = 56, 78
-SMALL_WIDTH, SMALL_HEIGHT = 30, 40
+WIDTH = 56
+HEIGHT = 78
+SMALL_WIDTH = 30
+SMALL_HEIGHT = 40
 BLUE = "#27478f"
 SUITS = (("♠", INK), ("♥", "#b3141c"), ("♣", INK), ("♦", "#b3141c"))
 

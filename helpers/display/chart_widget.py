@@ -1,5 +1,7 @@
 """The blackjack strategy chart, and a widget that redraws it as the rules change."""
 
+from __future__ import annotations
+
 from dataclasses import replace
 
 import ipywidgets as widgets
@@ -28,11 +30,13 @@ def chart_scene(chart: bj.Chart, before: bj.Chart | None = None) -> Scene:
         shapes.append(Text(left - 28, 46, f"{title} ↓  Dealer shows →", 15))
         shapes += [Text(left + 25 * i + 12, 68, _rank(card), 15, anchor="middle") for i, card in enumerate(FACE_UP)]
         for j, number in enumerate(numbers):
-            y, actions = 80 + 25 * j, [chart.table[kind, number, card][0] for card in FACE_UP]
+            y = 80 + 25 * j
+            actions = [chart.table[kind, number, card][0] for card in FACE_UP]
             shapes.append(Text(left - 6, y + 12, _rank(number), 16, anchor="end"))
             lines.append(f"{kind} {_rank(number)} {''.join(actions)}")
             for i, (card, action) in enumerate(zip(FACE_UP, actions)):
-                (fill, ink), x = FILLS[action], left + 25 * i
+                fill, ink = FILLS[action]
+                x = left + 25 * i
                 shapes += [
                     Rect(x, y, 25, 25, fill, "#999999"),
                     Text(x + 12.5, y + 12.5, action, 16, ink, "middle", True),
@@ -72,7 +76,8 @@ class RulesExplorer(Panel):
 
     def solve(self) -> None:
         self.rules = replace(self.rules, **{name: switch.value for name, switch in self.switches.items()})
-        self.before, self.chart = self.chart, bj.best_strategy(self.rules)
+        self.before = self.chart
+        self.chart = bj.best_strategy(self.rules)
 
     def scene(self) -> Scene:
         return chart_scene(self.chart, self.before)

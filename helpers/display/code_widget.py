@@ -14,7 +14,9 @@ from .scene import GOLD, INK, MONO_WIDTH, Line, Rect, Scene, Shape, Text, arrow
 from .tracing import Recording, Step, record
 
 WIDTH = 900
-CODE_SIZE, LINE_HEIGHT, MAX_LINES = 15, 21, 11
+CODE_SIZE = 15
+LINE_HEIGHT = 21
+MAX_LINES = 11
 
 
 def _source(code: CodeType) -> tuple[list[str], int]:
@@ -39,7 +41,8 @@ class CodePictures:
     """A picture of a recorded call at any of its steps."""
 
     def __init__(self, recording: Recording) -> None:
-        self.steps, self.ending = recording.steps, recording.ending
+        self.steps = recording.steps
+        self.ending = recording.ending
         self.sources = {code: _source(code) for code in {step.code for step in self.steps}}
         # The code's panel keeps one height, so that the names below it do not jump.
         self.lines_shown = min(MAX_LINES, max(len(lines) for lines, _ in self.sources.values()))
@@ -48,7 +51,8 @@ class CodePictures:
         start = max(0, min(current - self.lines_shown // 2, len(lines) - self.lines_shown))
         shapes: list[Shape] = [Rect(8, 6, WIDTH - 16, LINE_HEIGHT * self.lines_shown + 10, "#f5f5f5", radius=5)]
         for row, line in enumerate(lines[start : start + self.lines_shown]):
-            y, indent = 11 + LINE_HEIGHT * (row + 0.5), len(line) - len(line.lstrip())
+            y = 11 + LINE_HEIGHT * (row + 0.5)
+            indent = len(line) - len(line.lstrip())
             if start + row == current:
                 shapes.append(Rect(10, y - LINE_HEIGHT / 2, WIDTH - 20, LINE_HEIGHT, "#dddddd" if is_done else GOLD))
                 shapes += [] if is_done else arrow((14, y), (32, y))
@@ -125,10 +129,13 @@ def call_diagram(function: Callable, /, *arguments: Any) -> None:
     shapes: list[Shape] = []
     middles: dict[tuple[str, ...], float] = {}
     column = MONO_WIDTH * CODE_SIZE * max(len(chain[-1]) for chain in chains) + 70
-    y, previous = 22.0, chains[0]
+    y = 22.0
+    previous = chains[0]
     for chain in chains:
         y += 0 if chain[:-1] == previous or chain is chains[0] else 36  # a first callee stands beside its caller
-        x, middles[chain], previous = 10 + column * (len(chain) - 1), y, chain
+        x = 10 + column * (len(chain) - 1)
+        middles[chain] = y
+        previous = chain
         shapes.append(Rect(x, y - 14, column - 50, 28, "#e3eef8", INK, radius=5))
         shapes.append(Text(x + 10, y, chain[-1], CODE_SIZE, mono=True))
         if len(chain) > 1:

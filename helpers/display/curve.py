@@ -25,11 +25,15 @@ class Curve:
         last: int = 0,
         high: int = 1,
     ) -> None:
-        self.values, self.first = np.asarray(values), first
+        self.values = np.asarray(values)
+        self.first = first
         self.last = max(last, first + len(self.values) - 1)
-        self.left, self.right = frame.x + 56, frame.x + frame.width - 24
-        self.top, self.bottom = frame.y + 34, frame.y + frame.height - 28
-        self.low, self.high = min(0, int(self.values.min())), max(high, int(self.values.max()))
+        self.left = frame.x + 56
+        self.right = frame.x + frame.width - 24
+        self.top = frame.y + 34
+        self.bottom = frame.y + frame.height - 28
+        self.low = min(0, int(self.values.min()))
+        self.high = max(high, int(self.values.max()))
         self.shapes: list[Shape] = [
             frame,
             Text(frame.x + 10, frame.y + 16, y_label, 16),
@@ -70,7 +74,8 @@ class Curve:
 
     def at(self, step: int, suspense: bool = False) -> list[Shape]:
         """The chart with its cursor. With `suspense`, the lines stop there."""
-        x, end = self.x(step), step - self.first + 1
+        x = self.x(step)
+        end = step - self.first + 1
         lines = [line._replace(points=line.points[:end]) for line in self.lines] if suspense else self.lines
         dots = [dot(x, self.y(value), 5, color) for value, color in zip(self.values[step - self.first], LINE_COLORS)]
         return [*self.shapes, *lines, *self.on_top, Line([(x, self.top), (x, self.bottom)], INK, 1.5), *dots]

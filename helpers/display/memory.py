@@ -10,7 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-MAX_ITEMS, MAX_ROWS, MAX_OBJECTS, MAX_LETTERS = 13, 10, 24, 26
+MAX_ITEMS = 13
+MAX_ROWS = 10
+MAX_OBJECTS = 24
+MAX_LETTERS = 26
 # Cards are plain numbers, so only a name can tell them from dice or totals. A list of small whole numbers is drawn
 # as cards unless its name says otherwise, and a tuple only if its name says so.
 NAMES_OF_CARDS = re.compile("card|pile|hand|deck|mine|position")
@@ -106,7 +109,8 @@ class Memory:
         if isinstance(value, np.ndarray):
             if value.ndim != 1:
                 return Box(f"array of shape {value.shape}", [], [])
-            title, name = "array", "numbers"
+            title = "array"
+            name = "numbers"
         elif not isinstance(value, list | tuple | set):
             return Box(
                 f"function {value.__name__}" if callable(value) and hasattr(value, "__name__") else title, [], []

@@ -6,8 +6,12 @@ from .scene import FAINT, GOLD, INK, LINE_COLORS, MONO_WIDTH, PAPER, Line, Point
 
 SIZE = 15  # of the letters
 LETTER = SIZE * MONO_WIDTH
-TITLE, ROW, GAP, ARROW_ROOM = 22, 26, 10, 64
-CALL_FILL, OBJECT_FILL = "#e3eef8", "#f4f4f0"
+TITLE = 22
+ROW = 26
+GAP = 10
+ARROW_ROOM = 64
+CALL_FILL = "#e3eef8"
+OBJECT_FILL = "#f4f4f0"
 
 
 def _item_width(box: Box, item: str) -> float:
@@ -34,7 +38,8 @@ def _row_middle(place: Rect, number: int) -> float:
 
 def _contents(box: Box, place: Rect) -> list[Shape]:
     shapes: list[Shape] = [place, Text(place.x + 8, place.y + 12, box.title, 13, bold=True)]
-    x, top = place.x + 6, place.y + TITLE
+    x = place.x + 6
+    top = place.y + TITLE
     for item in box.items:
         width = _item_width(box, item)
         if box.are_cards and item[0] != "+":
@@ -56,10 +61,12 @@ class _Layout:
     """Each object goes to the right of the first row that points to it, and as little below that row as fits."""
 
     def __init__(self, memory: Memory, top: float) -> None:
-        self.memory, self.top = memory, top
+        self.memory = memory
+        self.top = top
         self.placed: list[tuple[Box, Rect]] = []
         self.places: dict[int, Rect] = {}
-        width, y = max(_size(frame)[0] for frame in memory.frames), top
+        width = max(_size(frame)[0] for frame in memory.frames)
+        y = top
         for frame in memory.frames:
             edge = (GOLD, 4) if frame.is_running else (INK, 1)
             self.placed.append((frame, Rect(12, y, width, _size(frame)[1], CALL_FILL, *edge, radius=5)))
@@ -93,7 +100,8 @@ def memory_shapes(memory: Memory, top: float) -> tuple[list[Shape], int, int]:
     for box, place in layout.placed:
         for number, (_, entry) in enumerate(box.rows):
             if isinstance(entry, Pointer):
-                start, target = (place.x + place.width - 14, _row_middle(place, number)), layout.places[entry.to]
+                start = (place.x + place.width - 14, _row_middle(place, number))
+                target = layout.places[entry.to]
                 side = target.x - 2 if target.x > start[0] else target.x + target.width + 2
                 end = side, min(max(start[1], target.y + 11), target.y + target.height - 11)
                 shapes += [dot(*start, 4, INK), *arrow(start, end)]

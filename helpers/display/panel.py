@@ -10,12 +10,15 @@ from .figures import Bundle, scene_bundle
 from .scene import Scene
 
 STYLE = """<style>
-.sg-panel { max-width: 920px; --jp-widgets-font-size: 16px; --jp-widgets-inline-height: 32px; }
+.sg-panel { position: relative; max-width: 920px; --jp-widgets-font-size: 16px; --jp-widgets-inline-height: 32px; }
 .sg-panel .widget-html-content { line-height: 1.35; min-width: 0; }
 .sg-panel button:focus-visible, .sg-panel .noUi-handle:focus { outline: 4px solid #e8590c !important; z-index: 1; }
 .sg-panel .widget-toggle-buttons .widget-label { margin-right: 8px; flex: none; }
 .sg-panel button.mod-active { background: #0072b2; color: #fff; font-weight: bold; }
 .sg-panel .sg-off { opacity: 0.45; }
+.sg-busy::after { content: "Working…"; position: absolute; top: 6px; right: 6px; z-index: 2; padding: 4px 10px;
+  border-radius: 4px; background: #1b1b1b; color: #fff; font-size: 16px; animation: sg-wait 40ms step-end; }
+@keyframes sg-wait { from { opacity: 0; } }
 .sg-spoken { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 .sg-note { padding: 4px 10px; border-radius: 4px; background: #fff3cd; color: #1b1b1b; white-space: pre-wrap; }
 </style>"""
@@ -30,7 +33,8 @@ class Panel(widgets.VBox):
         super().__init__()
         self.add_class("sg-panel")
         self.is_in_use = False
-        self.picture, self.message = widgets.HTML(), widgets.HTML()
+        self.picture = widgets.HTML()
+        self.message = widgets.HTML()
         self.spoken = widgets.HTML().add_class("sg-spoken")
         self.tell("")
 
@@ -62,15 +66,21 @@ class Panel(widgets.VBox):
             self.spoken.value = ""  # a note is an alert itself
 
     def on(self, action: Callable[[], object]) -> Callable[[Any], None]:
-        """A callback that acts and redraws. Jupyter would hide its errors in a log, so they are shown here."""
+        """A callback that acts and redraws. Jupyter would hide its errors in a log, so they are shown here.
+
+        Meanwhile the panel says "Working…", unless it is done so soon that the word would only flicker.
+        """
 
         def callback(_event: Any) -> None:
+            self.add_class("sg-busy")
             try:
                 self.tell("")
                 action()
                 self.redraw()
             except Exception as error:
                 self.tell(str(error) if isinstance(error, ValueError) else f"{type(error).__name__}: {error}")
+            finally:
+                self.remove_class("sg-busy")
 
         return callback
 
@@ -91,7 +101,15 @@ class Panel(widgets.VBox):
 
 def dim(button: widgets.Button, dimmed: bool) -> None:
     """Gray a button out. Disabling it would throw away the keyboard's focus."""
-    (button.add_class if dimmed else button.remove_class)("sg-off")
+    set_class(button, "sg-off", dimmed)
+
+
+def set_class(widget: widgets.DOMWidget, name: str, is_on: bool) -> None:
+    """Give a widget a CSS class, or take it away."""
+    if is_on:
+        widget.add_class(name)
+    else:
+        widget.remove_class(name)
 
 
 def one_of(label: str, options: list[tuple[str, Any]], value: Any) -> widgets.ToggleButtons:

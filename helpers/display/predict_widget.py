@@ -32,7 +32,9 @@ def _as_html(text: str) -> str:
 
 def output_of(code: str, notebook: dict[str, Any]) -> str:
     """What a cell with this code would show. Names that the code assigns do not reach the notebook."""
-    names, printed, statements = dict(notebook), io.StringIO(), ast.parse(code).body
+    names = dict(notebook)
+    printed = io.StringIO()
+    statements = ast.parse(code).body
     last = statements.pop() if isinstance(statements[-1], ast.Expr) else None
     with redirect_stdout(printed):
         try:
@@ -50,7 +52,11 @@ class Prediction(Panel):
     def __init__(self, question: str, code: str, output: str, choices: dict[str, str], answer: str) -> None:
         super().__init__()
         self.add_class("sg-predict")
-        self.question, self.code, self.output, self.choices, self.answer = question, code, output, choices, answer
+        self.question = question
+        self.code = code
+        self.output = output
+        self.choices = choices
+        self.answer = answer
         self.buttons = {label: self.button(label.replace("`", ""), partial(self.guess, label)) for label in choices}
         self.reply = widgets.HTML()
         style = widgets.HTML(STYLE, layout={"display": "none"})

@@ -16,7 +16,8 @@ PALE = {"red": "#f9d3d3", "yellow": "#fdf1b5", "green": "#cdebd4", "blue": "#d0e
 ON_STRONG = {"red": PAPER, "yellow": INK, "green": PAPER, "blue": PAPER, "white": INK}
 LOST = "#e6e6e6"
 PIPS = {1: "4", 2: "08", 3: "048", 4: "0268", 5: "02468", 6: "023568"}  # places in a 3 by 3 grid
-SHEET_WIDTH, SHEET_HEIGHT = 440, 152
+SHEET_WIDTH = 440
+SHEET_HEIGHT = 152
 
 
 def dice_shapes(x: float, y: float, dice: qwixx.Dice, locked: Collection[str]) -> list[Shape]:
@@ -31,6 +32,13 @@ def dice_shapes(x: float, y: float, dice: qwixx.Dice, locked: Collection[str]) -
             ]
             shapes.append(Text(left + 23, y + 57, color, 15, anchor="middle"))
     return shapes
+
+
+def row_ending(color: str, sheet: qwixx.Sheet, locked: Collection[str]) -> str:
+    """The word at the end of a row: "lock" if this player locked it, and "shut" if only somebody else did."""
+    if color in sheet.locks:
+        return "lock"
+    return "shut" if color in locked else ""
 
 
 def sheet_shapes(
@@ -48,11 +56,13 @@ def sheet_shapes(
         Text(x + SHEET_WIDTH - 4, y + 11, f"penalties {sheet.penalties}, score {sheet.score}", 17, anchor="end"),
     ]
     for index, color in enumerate(COLORS):
-        top, left = y + 26 + 31 * index, () if color in locked else sheet.numbers_left(color)
+        top = y + 26 + 31 * index
+        left = () if color in locked else sheet.numbers_left(color)
         shapes.append(Rect(x, top, SHEET_WIDTH - 4, 30, STRONG[color], radius=4))
         shapes.append(Text(x + 4, top + 15, f"{SYMBOLS[color]} {color}", 14, ON_STRONG[color]))
         for column, number in enumerate(ROWS[color]):
-            edge, marked = x + 74 + 29 * column, number in sheet.row(color)
+            edge = x + 74 + 29 * column
+            marked = number in sheet.row(color)
             if Mark(color, number) in ringed:
                 dashes = (1, 1) if Mark(color, number) in dotted else ()
                 shapes.append(Rect(edge, top + 1, 27, 28, GOLD if marked else PAPER, radius=4))
@@ -62,7 +72,7 @@ def sheet_shapes(
             shapes.append(Text(edge + 13.5, top + 15, str(number), 16, INK if number in left else "#8a8a8a", "middle"))
             if marked:
                 shapes += [Line([(edge + a, top + 6), (edge + 27 - a, top + 24)], INK, 3) for a in (5, 22)]
-        end = "lock" if color in sheet.locks else "shut" if color in locked else ""
+        end = row_ending(color, sheet, locked)
         shapes.append(Text(x + 414, top + 15, end, 15, ON_STRONG[color], "middle", bold=True))
     return shapes
 
@@ -111,7 +121,12 @@ def move_scene(move: qwixx.Move) -> Scene:
 
 
 def turn_heading(turn: qwixx.Turn) -> list[Shape]:
-    role = "color action only" if turn.white_done else "you are the roller" if turn.is_roller else "an opponent rolled"
+    if turn.white_done:
+        role = "color action only"
+    elif turn.is_roller:
+        role = "you are the roller"
+    else:
+        role = "an opponent rolled"
     words: list[Shape] = [Text(400, 22, f"Roll {turn.number}: {role}.", 19, bold=True)]
     return [
         *dice_shapes(10, 8, turn.dice, turn.locked),
@@ -122,7 +137,8 @@ def turn_heading(turn: qwixx.Turn) -> list[Shape]:
 
 def turn_scene(turn: qwixx.Turn) -> Scene:
     markable = {mark for move in turn.moves if len(move.marks) == 1 for mark in move.marks}
-    titles = [f"Seat {seat}" + " (you)" * (seat == turn.seat) for seat in range(len(turn.sheets))]
+    titles = [f"Seat {seat}" for seat in range(len(turn.sheets))]
+    titles[turn.seat] += " (you)"
     by_color_only = markable - {move.white for move in turn.moves if move.white}
     rings = [markable if seat == turn.seat else () for seat in range(len(turn.sheets))]
     shapes, bottom = sheet_grid(80, turn.sheets, titles, turn.locked, rings, by_color_only)
@@ -139,7 +155,11 @@ def step_marks(step: qwixx.Step, seat: int) -> list[Mark]:
 def step_words(step: qwixx.Step, seat: int) -> str:
     """What one player did on one roll."""
     marks = " and ".join(map(str, step_marks(step, seat)))
-    return f"marked {marks}" if marks else "took a penalty" if step.penalty and seat == step.roller else "passed"
+    if marks:
+        return f"marked {marks}"
+    if step.penalty and seat == step.roller:
+        return "took a penalty"
+    return "passed"
 
 
 def seat_names(names: Sequence[str]) -> list[str]:
@@ -153,7 +173,8 @@ def roll_words(step: qwixx.Step, names: Sequence[str]) -> str:
 
 
 def result_words(game: qwixx.Game) -> str:
-    names, last = seat_names(game.names), game.steps[-1]
+    names = seat_names(game.names)
+    last = game.steps[-1]
     locked = [color for color in COLORS if color in last.locked]
     if is_over(last.locked):
         cause = f"{' and '.join(locked)} are locked"
@@ -174,36 +195,37 @@ class GamePictures:
     """A picture of a game after any number of rolls."""
 
     def __init__(self, game: qwixx.Game) -> None:
-        self.game, self.names = game, seat_names(game.names)
+        self.game = game
+        self.names = seat_names(game.names)
         self.sheets = [(qwixx.Sheet(),) * len(self.names), *(step.sheets for step in game.steps)]
         self.top = sheet_grid(80, game.sheets, self.names, (), [()] * len(self.names))[1]
         scores = [[sheet.score for sheet in sheets] for sheets in self.sheets]
         self.curve = Curve(scores, self.names, "Roll", "Score", Rect(0, self.top, 900, 150, PAPER, radius=8))
 
     def after(self, rolls: int, suspense: bool = False) -> Scene:
-        steps, seats = self.game.steps, range(len(self.names))
+        steps = self.game.steps
+        seats = range(len(self.names))
         shapes: list[Shape] = []
         result = ""
-        heading, detail, told, locked, ringed = (
-            "Before the first roll.",
-            "",
-            "",
-            frozenset[str](),
-            [list[Mark]() for _ in seats],
-        )
+        heading = "Before the first roll."
+        detail = ""
+        told = ""
+        locked: frozenset[str] = frozenset()
+        ringed: list[list[Mark]] = [[] for _ in seats]
         if rolls:
-            step, gone = steps[rolls - 1], steps[rolls - 2].locked if rolls > 1 else ()
+            step = steps[rolls - 1]
+            gone = steps[rolls - 2].locked if rolls > 1 else ()
             heading = f"Roll {rolls}, by {self.names[step.roller][:20]}."
             detail = roll_words(step, self.names)
             result = result_words(self.game) if rolls == len(steps) else ""
-            shapes, locked, ringed = (
-                dice_shapes(10, 8, step.dice, gone),
-                step.locked,
-                [step_marks(step, s) for s in seats],
-            )
+            shapes = dice_shapes(10, 8, step.dice, gone)
+            locked = step.locked
+            ringed = [step_marks(step, s) for s in seats]
             told = f"Dice: {dice_in_words(step.dice, gone)}. "
         shapes += [Text(390, 16, heading, 19, bold=True), fitted(390, 42, detail, 17, 540)]
         shapes.append(fitted(390, 66, result, 17, 510, bold=True))
         shapes += sheet_grid(80, self.sheets[rolls], self.names, locked, ringed)[0] + self.curve.at(rolls, suspense)
         told += " ".join(f"{name}: {sheet_words(sheet)}." for name, sheet in zip(self.names, self.sheets[rolls]))
-        return Scene(900, self.top + 150, f"A game of Qwixx. {heading} {detail}{result and ' '}{result} {told}", shapes)
+        if result:
+            detail += f" {result}"
+        return Scene(900, self.top + 150, f"A game of Qwixx. {heading} {detail} {told}", shapes)

@@ -1,5 +1,7 @@
 """Step through a game of Qwixx."""
 
+from __future__ import annotations
+
 from .. import qwixx
 from . import qwixx_pictures as pictures
 from .panel import Stepper

@@ -1,5 +1,7 @@
 """Many players play the same number of hands: the histogram of their means, and their 95% intervals."""
 
+from __future__ import annotations
+
 import ipywidgets as widgets
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,16 +10,23 @@ from .panel import Panel, row
 from .scene import INK, LINE_COLORS, Line, Rect, Scene, Shape, Text, dot
 
 HANDS = (25, 50, 100, 200, 400, 800, 1600, 3200, 6400)
-PLAYERS, INTERVALS, BINS = 2000, 100, 56
+PLAYERS = 2000
+INTERVALS = 100
+BINS = 56
 BLUE, ORANGE = LINE_COLORS[:2]
-TOP, BOTTOM = 62, 332  # of both charts
-HISTOGRAM_LEFT, INTERVALS_LEFT, CHART_WIDTH = 25, 475, 400
+TOP = 62  # of both charts
+BOTTOM = 332
+HISTOGRAM_LEFT = 25
+INTERVALS_LEFT = 475
+CHART_WIDTH = 400
 
 
 class SamplingExplorer(Panel):
     def __init__(self, gains: np.ndarray, chances: np.ndarray, seed: int | np.random.Generator | None) -> None:
         super().__init__()
-        self.gains, self.chances, self.rng = gains, chances, np.random.default_rng(seed)
+        self.gains = gains
+        self.chances = chances
+        self.rng = np.random.default_rng(seed)
         self.truth = float(gains @ chances)
         # The axis stays the same for every number of hands, so that the reader sees the picture narrow.
         self.reach = 4 * float(np.sqrt((gains - self.truth) ** 2 @ chances / HANDS[0]))
@@ -72,7 +81,8 @@ class SamplingExplorer(Panel):
         counts, _ = np.histogram(self.means, edges)
         shapes: list[Shape] = []
         for low, count in zip(edges, counts):
-            left, right = self._x(HISTOGRAM_LEFT, low), self._x(HISTOGRAM_LEFT, low + width)
+            left = self._x(HISTOGRAM_LEFT, low)
+            right = self._x(HISTOGRAM_LEFT, low + width)
             height = (BOTTOM - TOP) * count / counts.max()
             shapes.append(Rect(left, BOTTOM - height, right - left, height, BLUE, BLUE, 0.5))
         return shapes
@@ -88,7 +98,8 @@ class SamplingExplorer(Panel):
         return shapes
 
     def scene(self) -> Scene:
-        hands, hits = self.slider.value, int(self.holds_truth.sum())
+        hands = self.slider.value
+        hits = int(self.holds_truth.sum())
         means = f"Means of {PLAYERS:,} players, {hands:,} hands each"
         spread = f"Their standard deviation is {self.means.std():.3f}."
         intervals = f"95% intervals of the first {INTERVALS} players"
@@ -105,7 +116,8 @@ def sampling_explorer(
 
     A slider sets the number of hands that each player plays, and a button has them all play again.
     """
-    gains, chances = np.asarray(gains, dtype=float), np.asarray(chances, dtype=float)
+    gains = np.asarray(gains, dtype=float)
+    chances = np.asarray(chances, dtype=float)
     if gains.ndim != 1 or gains.shape != chances.shape:
         raise ValueError("Give two lists of the same length: the possible gains, and the chance of each.")
     if (chances < 0).any() or not np.isclose(chances.sum(), 1):

@@ -6,7 +6,11 @@ from html import escape
 from typing import NamedTuple
 
 # Every picture paints its own background, so it looks the same in the light and the dark theme.
-INK, PAPER, FAINT, FELT, GOLD = "#1b1b1b", "#ffffff", "#d5d9dd", "#14513a", "#ffd45e"
+INK = "#1b1b1b"
+PAPER = "#ffffff"
+FAINT = "#d5d9dd"
+FELT = "#14513a"
+GOLD = "#ffd45e"
 # Okabe and Ito's colors, which people without full color vision can tell apart, each with its own dashes.
 LINE_COLORS = ("#0072b2", "#d55e00", "#1b1b1b", "#009e73", "#cc79a7")
 LINE_DASHES: tuple[tuple[float, ...], ...] = ((), (3, 1.2), (1, 1.2), (5, 1.2, 1, 1.2), (2, 2.5))

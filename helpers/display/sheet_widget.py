@@ -1,5 +1,7 @@
 """Play Qwixx by clicking the boxes of a score sheet."""
 
+from __future__ import annotations
+
 import time
 from functools import partial
 
@@ -11,7 +13,7 @@ from ..qwixx import COLORS, ROWS, Mark, Move
 from ..qwixx.dice import dice_in_words
 from ..qwixx.game import name_of
 from . import qwixx_pictures as pictures
-from .panel import Panel, dim, one_of, row
+from .panel import Panel, dim, one_of, row, set_class
 from .replay_widget import Replay
 from .scene import INK, PAPER, Scene, Shape
 
@@ -48,7 +50,8 @@ class ScoreSheet(Panel):
         self.boxes = {Mark(c, n): widgets.Button(tooltip=f"{c} {n}") for c in COLORS for n in ROWS[c]}
         for mark, box in self.boxes.items():
             box.on_click(self.on(partial(self.click, mark)))
-        self.title, self.others = widgets.HTML(), widgets.HTML()
+        self.title = widgets.HTML()
+        self.others = widgets.HTML()
         self.ends = {color: widgets.Label(layout={"width": "34px"}) for color in COLORS}
         rows = [
             widgets.HBox(
@@ -166,7 +169,8 @@ class ScoreSheet(Panel):
     def play(self, move: Move | None) -> None:
         if not move:
             raise ValueError("The game is over (rule 9). Press New game to play again.")
-        table, players = self.table, [lambda turn: move, *self.opponents]
+        table = self.table
+        players = [lambda turn: move, *self.opponents]
         table.play([players[turn.seat](turn) for turn in table.turns])
         self.clicked = []
         self.was_warned = False
@@ -178,7 +182,8 @@ class ScoreSheet(Panel):
             self.table.play([self.opponents[turn.seat - 1](turn)])
 
     def _heading(self) -> tuple[list[Shape], str]:
-        game, names = self.game, pictures.seat_names(self.game.names)
+        game = self.game
+        names = pictures.seat_names(self.game.names)
         last = "Solid outline: the white sum. Dotted: a white die plus a colored one."
         if game.steps:
             last = f"Last roll: {pictures.roll_words(game.steps[-1], names)}"
@@ -193,7 +198,8 @@ class ScoreSheet(Panel):
         return [*shapes, pictures.fitted(10, 92, last, 18, 960)], f"{words} {last}"
 
     def scene(self) -> Scene:
-        (shapes, words), table = self._heading(), self.table
+        shapes, words = self._heading()
+        table = self.table
         rings = [list(self._legal()), *[[]] * len(self.opponents)]
         dotted = [mark for mark, is_white in self._legal().items() if not is_white]
         names = pictures.seat_names(self.game.names)
@@ -209,27 +215,38 @@ class ScoreSheet(Panel):
         return {mark: mark == white for marks, white in added if len(marks) == 1 for mark in marks}
 
     def redraw(self) -> None:
-        table, legal = self.table, self._legal()
+        table = self.table
+        legal = self._legal()
         sheet = table.sheets[0].with_mark(self.clicked[0]) if self.clicked else table.sheets[0]
         for mark, box in self.boxes.items():
             marked = mark.number in sheet.row(mark.row)
             lost = mark.row in table.locked or mark.number not in sheet.numbers_left(mark.row)
             with box.hold_sync():
                 box.description = "✕" if marked else str(mark.number)
-                kind = "sg-legal" if mark in legal else "sg-marked" if marked else "sg-lost" if lost else "sg-open"
-                box._dom_classes = [kind] + ["sg-color-action"] * (legal.get(mark) is False)
+                is_legal = mark in legal
+                set_class(box, "sg-legal", is_legal)
+                set_class(box, "sg-color-action", is_legal and not legal[mark])
+                set_class(box, "sg-marked", marked and not is_legal)
+                set_class(box, "sg-lost", lost and not marked and not is_legal)
                 box.tabbable = mark in legal
         for color, end in self.ends.items():
-            end.value = "lock" if color in sheet.locks else "shut" if color in table.locked else ""
+            end.value = pictures.row_ending(color, sheet, table.locked)
         self.title.value = f"<b>You</b>: penalties {sheet.penalties}, score {sheet.score}"
         so_far = self._move_with(*self.clicked)
-        self.finish.description = "Done" if self.clicked else "Take a penalty" if so_far and so_far.penalty else "Pass"
+        if self.clicked:
+            self.finish.description = "Done"
+        elif so_far and so_far.penalty:
+            self.finish.description = "Take a penalty"
+        else:
+            self.finish.description = "Pass"
         dim(self.finish, not so_far)
         dim(self.undo, not self.clicked)
         self.replay_button.layout.display = "none" if table.turns else None
 
-        height, names = pictures.SHEET_HEIGHT + 8, pictures.seat_names(self.game.names)
-        shapes, told = [], []
+        height = pictures.SHEET_HEIGHT + 8
+        names = pictures.seat_names(self.game.names)
+        shapes = []
+        told = []
         for seat, other in enumerate(table.sheets[1:], 1):
             rings = pictures.step_marks(table.steps[-1], seat) if table.steps else ()
             shapes += pictures.sheet_shapes(6, 6 + height * (seat - 1), other, names[seat], table.locked, rings)

@@ -1,5 +1,7 @@
 """Tables of results, as text and as colors."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -7,7 +9,9 @@ from .figures import show_scene
 from .scene import INK, PAPER, Rect, Scene, Shape, Text
 
 MAX_NAMES = 12
-BLUE, ORANGE, GRAY = (0, 114, 178), (213, 94, 0), "#d5d9dd"
+BLUE = (0, 114, 178)
+ORANGE = (213, 94, 0)
+GRAY = "#d5d9dd"
 FULL_COLOR_AT = 0.3  # a win rate this far from one half
 
 
@@ -33,7 +37,10 @@ def heat_map(names: Sequence[str], rates: Mapping[tuple[str, str], float]) -> No
     """Draw who beat whom. `rates[one, other]` is the share of their games that `one` won."""
     if not 2 <= len(names) <= MAX_NAMES:
         raise ValueError(f"A heat map here takes 2 to {MAX_NAMES} names, not {len(names)}.")
-    left, top, width, height = 120, 56, min(110, 770 // len(names)), 36
+    left = 120
+    top = 56
+    width = min(110, 770 // len(names))
+    height = 36
     shapes: list[Shape] = [Text(left, 14, "Games won (%) by each row, against each column", 17, bold=True)]
     told = []
     for row, one in enumerate(names):

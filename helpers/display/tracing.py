@@ -53,7 +53,8 @@ def stoppable(watch: Callable[[FrameType, str, Any], bool] = lambda *event: Fals
 
     Python shows `watch` every line, call and return. No thread is needed.
     """
-    deadline, overdue = time.monotonic() + MAX_SECONDS, 0
+    deadline = time.monotonic() + MAX_SECONDS
+    overdue = 0
 
     def tracer(frame: FrameType, event: str, argument: Any) -> Tracer:
         nonlocal overdue
@@ -95,7 +96,8 @@ class _Recorder:
     def watch(self, frame: FrameType, event: str, argument: Any) -> bool:
         if not self._is_the_readers(frame):
             return False
-        previous, self._latest_event = self._latest_event, event
+        previous = self._latest_event
+        self._latest_event = event
         if event == "call":
             self._stack.append(frame)
             self.calls[tuple(call.f_code.co_name for call in self._stack)] = None
@@ -141,7 +143,8 @@ def record(function: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) 
             "Give a function that was written with def, and then its arguments: write (draw, pile1, pile2), "
             f"not (draw(pile1, pile2)). This is a {type(function).__name__}."
         )
-    recorder, ending = _Recorder(inner, [*arguments, *keywords.values()]), ""
+    recorder = _Recorder(inner, [*arguments, *keywords.values()])
+    ending = ""
     try:
         with redirect_stdout(recorder.printed), stoppable(recorder.watch):
             function(*arguments, **keywords)

@@ -10,9 +10,13 @@ from .figures import show_scene
 from .scene import INK, MONO_WIDTH, Line, Rect, Scene, Shape, Text, arrow
 from .tracing import Stopped, stoppable
 
-MAX_CALLS, MAX_LETTERS = 40, 36
-SIZE, ROW_HEIGHT, GAP = 15, 30, 44
-BRANCH_FILL, LEAF_FILL = "#e3eef8", "#ffe9a8"
+MAX_CALLS = 40
+MAX_LETTERS = 36
+SIZE = 15
+ROW_HEIGHT = 30
+GAP = 44
+BRANCH_FILL = "#e3eef8"
+LEAF_FILL = "#ffe9a8"
 
 
 @dataclass
@@ -43,7 +47,8 @@ def record_calls(function: Callable, arguments: tuple[Any, ...]) -> Call:
     if code is None:
         raise TypeError("Give a function that was written with def, without parentheses, and then its arguments.")
     outside = Call("")
-    stack, count = [outside], 0
+    stack = [outside]
+    count = 0
 
     def watch(frame: FrameType, event: str, value: Any) -> bool:
         nonlocal count

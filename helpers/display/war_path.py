@@ -1,5 +1,7 @@
 """Draw a short game of War as a path from position to position."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 
 from .. import war
@@ -7,8 +9,11 @@ from .figures import show_scene
 from .scene import INK, MONO_WIDTH, Line, Rect, Scene, Shape, Text, arrow
 
 MAX_ROUNDS = 12
-TOP, HEIGHT, GAP = 10, 70, 28
-PLAIN_FILL, LOOP_FILL = "#e3eef8", "#ffe9a8"
+TOP = 10
+HEIGHT = 70
+GAP = 28
+PLAIN_FILL = "#e3eef8"
+LOOP_FILL = "#ffe9a8"
 
 
 def war_path(pile1: Iterable[int], pile2: Iterable[int]) -> None:
@@ -29,7 +34,8 @@ def war_path(pile1: Iterable[int], pile2: Iterable[int]) -> None:
         shapes += [Text(x + 8, TOP + 36 + 20 * line, pile, 15, mono=True) for line, pile in enumerate(piles[number])]
         if number:
             shapes += arrow((x - GAP + 2, TOP + HEIGHT / 2), (x - 3, TOP + HEIGHT / 2))
-    right, bottom = lefts[-1] + width, TOP + HEIGHT
+    right = lefts[-1] + width
+    bottom = TOP + HEIGHT
     if loop_start is not None:
         back = lefts[loop_start] + 25
         shapes.append(Line([(right - 25, bottom), (right - 25, bottom + 26), (back, bottom + 26)], INK, 1.5))

@@ -1,5 +1,7 @@
 """Step through a game of War."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterable
 
@@ -7,15 +9,17 @@ import ipywidgets as widgets
 import numpy as np
 
 from .. import war
+from ..words import counted
 from . import cards
 from .curve import Curve
 from .own_draw import MAX_ROUNDS, Departure, first_departure
 from .panel import Stepper, row
 from .scene import FELT, GOLD, PAPER, Rect, Scene, Shape, Text
 
-MOST_TYPED = 52  # cards in a pile
-MOST_DRAWN = 20
-FIRST_WINDOW, WINDOW = 20, 320  # rounds: the curve's axis doubles as the game goes on, and then moves along
+MAX_TYPED = 52  # cards in a pile
+MAX_DRAWN = 20
+FIRST_WINDOW = 20  # rounds on the curve's axis, which doubles as the game goes on
+WINDOW = 320  # once it is this long, it moves along instead
 
 
 def parse_pile(text: str) -> list[int]:
@@ -24,22 +28,25 @@ def parse_pile(text: str) -> list[int]:
     for word in words:
         if not re.fullmatch(r"[0-9]{1,3}", word):
             raise ValueError(f"{word[:20]!r} is not a card. Type whole numbers up to 999, such as 4 6 5.")
-    if len(words) > MOST_TYPED:
-        raise ValueError(f"A typed pile can have up to {MOST_TYPED} cards, and this one has {len(words)}.")
+    if len(words) > MAX_TYPED:
+        raise ValueError(f"A typed pile can have up to {MAX_TYPED} cards, and this one has {len(words)}.")
     return [int(word) for word in words]
 
 
 def _happened(game: war.Game, step: int) -> str:
     if step == 0:
         return "The deal. Each pile's top card is on the left."
-    before, after = game.position(step - 1), game.position(step)
-    card1, card2 = before.pile1[0], before.pile2[0]
+    before = game.position(step - 1)
+    after = game.position(step)
+    card1 = before.pile1[0]
+    card2 = before.pile2[0]
     if card1 == card2:
         return f"Round {step:,}: {card1} ties {card2}. " + (
             "Both go to the pot." if after.pot else "Each goes under its own pile."
         )
     player, high, low = (1, card1, card2) if len(after.pile1) > len(before.pile1) else (2, card2, card1)
-    return f"Round {step:,}: {high} beats {low}. Player {player} takes both{' and the pot' * bool(before.pot)}."
+    taken = "both and the pot" if before.pot else "both"
+    return f"Round {step:,}: {high} beats {low}. Player {player} takes {taken}."
 
 
 def _standing(game: war.Game, step: int) -> str:
@@ -54,10 +61,10 @@ def _pile(y: float, player: int, pile: tuple[int, ...], new: int) -> list[Shape]
     """A pile from top to bottom, with its `new` last cards outlined. The middle of a long one is left out."""
     shapes: list[Shape] = [
         Text(14, y + 26, f"Player {player}", 20, PAPER, bold=True),
-        Text(14, y + 54, f"{len(pile)} card{'s' * (len(pile) != 1)}", 18, PAPER),
+        Text(14, y + 54, counted(len(pile), "card"), 18, PAPER),
     ]
-    hidden = len(pile) - MOST_DRAWN + 2
-    places = list(range(len(pile))) if hidden <= 2 else [*range(MOST_DRAWN - 4), -1, -1, len(pile) - 2, len(pile) - 1]
+    hidden = len(pile) - MAX_DRAWN + 2
+    places = list(range(len(pile))) if hidden <= 2 else [*range(MAX_DRAWN - 4), -1, -1, len(pile) - 2, len(pile) - 1]
     spacing = min(cards.WIDTH + 10, 706 / max(1, len(places) - 1))
     for slot, place in enumerate(places):
         x = 124 + slot * spacing
@@ -96,9 +103,12 @@ class WarStepper(Stepper):
             raise ValueError(
                 "A draw function returns two piles and no pot, so it can be played only with ties='return'."
             )
-        self.ties, self.rng = ties, np.random.default_rng(seed)
-        self.draw, self.limit = draw, limit
-        layout, style = {"flex": "1 1 170px"}, {"description_width": "initial"}
+        self.ties = ties
+        self.rng = np.random.default_rng(seed)
+        self.draw = draw
+        self.limit = limit
+        layout = {"flex": "1 1 170px"}
+        style = {"description_width": "initial"}
         self.boxes = [widgets.Text(description=f"Pile {n}", layout=layout, style=style) for n in (1, 2)]
         self.load(pile1, pile2)
         play = self.button("Play these", lambda: self.load(*(parse_pile(box.value) for box in self.boxes)))
@@ -121,9 +131,11 @@ class WarStepper(Stepper):
         self.load(*war.deal(len(self.game.position(0).pile1), ranks=10, seed=self.rng))
 
     def curve(self) -> list[Shape]:
-        game, (first, last) = self.game, _window(self.step)
+        game = self.game
+        first, last = _window(self.step)
         frame = Rect(10, 252, 880, 140, PAPER, radius=6)
-        so_far, all_cards = game.counts[first : self.step + 1], sum(game.counts[0])
+        so_far = game.counts[first : self.step + 1]
+        all_cards = sum(game.counts[0])
         names = ["Player 1", "Player 2"]
         curve = Curve(so_far, names, "Round", "Cards held", frame, first, last=last, high=all_cards)
         if game.cycle_start is not None and self.step == game.rounds:
@@ -138,7 +150,8 @@ class WarStepper(Stepper):
         return f"Your draw follows the rules in {rounds} rounds of this game."
 
     def _departure_scene(self, departure: Departure) -> Scene:
-        before, after = self.game.position(self.step - 1), self.game.position(self.step)
+        before = self.game.position(self.step - 1)
+        after = self.game.position(self.step)
         lines = [
             f"Round {self.step:,} is the first that goes wrong.",
             departure.fault,
@@ -155,10 +168,13 @@ class WarStepper(Stepper):
         return Scene(900, 402, f"A game of War with your draw. {' '.join(lines)}.{gave}", shapes, FELT)
 
     def scene(self) -> Scene:
-        game, step = self.game, self.step
+        game = self.game
+        step = self.step
         if self.departure and step == self.departure.round:
             return self._departure_scene(self.departure)
-        piles, happened, standing = game.position(step)[:2], _happened(game, step), _standing(game, step)
+        piles = game.position(step)[:2]
+        happened = _happened(game, step)
+        standing = _standing(game, step)
         standing = standing or (self._verdict() if self.draw else "")
         shapes = [Text(14, 208, happened, 20, PAPER), Text(14, 234, standing, 19, GOLD), *self.curve()]
         for index, pile in enumerate(piles):

@@ -1,5 +1,7 @@
 """One roll of Qwixx in three frames: the dice, the white action and the color action. The engine plays it."""
 
+from __future__ import annotations
+
 import textwrap
 from collections.abc import Sequence
 
@@ -13,7 +15,9 @@ from .scene import Scene, Shape, Text
 
 NAMES = "you", "rival"
 EMPTY = Sheet()
-WHITE_TOP, COLOR_TOP, HEIGHT = 92, 280, 452
+WHITE_TOP = 92
+COLOR_TOP = 280
+HEIGHT = 452
 
 
 def _legal_or_refused(turn: qwixx.Turn, move: Move) -> tuple[qwixx.LegalMove, str]:
@@ -62,7 +66,8 @@ def qwixx_roll(
     table, refusals = play_worked_roll(dice, [you, rival], white, Mark(*color) if color else None)
     step = table.steps[0]
     after_white = [sheet.with_mark(mark) if mark else sheet for sheet, mark in zip([you, rival], step.white_marks)]
-    locked_before, locked_between = {*you.locks, *rival.locks}, {*after_white[0].locks, *after_white[1].locks}
+    locked_before = {*you.locks, *rival.locks}
+    locked_between = {*after_white[0].locks, *after_white[1].locks}
 
     rolled = f"1. You roll. The white dice make {step.dice.white_sum}."
     yours, theirs = (str(mark or "nothing") for mark in step.white_marks)

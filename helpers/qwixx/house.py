@@ -27,6 +27,10 @@ def default(turn: Turn) -> Move:
 
     If several rows tie, it picks one at random. It takes a penalty only when it
     cannot mark anything.
+
+    >>> table = qwixx.Table(["you", "rival"], rolls=[(1, 2, 1, 4, 5, 6)])
+    >>> qwixx.default_strategy(table.turns[0])
+    <color: red 2>
     """
     moves = leftmost_moves(turn)
     if len(moves) == 1:

@@ -16,7 +16,7 @@ import nbformat
 import parts
 from samples import COURSE, simgames, solved
 from signposts import ROUTE
-from test_lessons import VARIES, folded_answer
+from test_lessons import VARIES, folded_answer, in_any_python
 from vocabulary import without_pauses
 
 from . import timed
@@ -46,7 +46,7 @@ def cells_with_answers(stop):
 
 
 def fault_in(cell, outputs, stop, with_plots):
-    tags, printed = set(cell.metadata.get("tags", [])), lite.text_of(outputs)
+    tags, printed = set(cell.metadata.get("tags", [])), in_any_python(lite.text_of(outputs))
     if any(output["output_type"] == "error" for output in outputs):
         return f"an error: {printed}"
     if "@checks." in cell.source:

@@ -9,6 +9,7 @@ from samples import place, solved
 
 from helpers import checks, qwixx
 from helpers.checks import strategy as grading
+from helpers.checks.fingerprints import fixed_positions
 from helpers.qwixx import house
 
 from . import median_seconds, timed
@@ -45,7 +46,7 @@ def misgrading(strong, weak, rival, threshold):
 if __name__ == "__main__":
     seconds = median_seconds(lambda: compare(house.thrifty, house.thrifty, 5000))
     print(f"thrifty against thrifty: {5000 / seconds:,.0f} games/s")
-    turns = grading.fixed_positions() * 20
+    turns = fixed_positions() * 20
     print(f"champion: {1000 * median_seconds(lambda: list(map(house.champion, turns))) / len(turns):.3f} ms a move")
     for lower, upper in pairwise(house.LADDER.values()):
         print(compare(upper, lower, 4000))

@@ -4,7 +4,7 @@ from samples import exercise
 from written_class import copies, independent, notebook_of
 
 from helpers.classroom.grading.answers import answers_in
-from helpers.classroom.grading.public import MOST_OF_IT, package_source, public_solution, share_of_solution
+from helpers.classroom.grading.public import SHARE_FOR_A_COPY, package_source, public_solution, share_of_solution
 from helpers.classroom.grading.similarity import Work, given_passages, ranked_pairs
 
 EXERCISES = "war", "blackjack", "qwixx_2_plan"
@@ -42,6 +42,6 @@ if __name__ == "__main__":
         false = [pair for pair in pairs if is_false(pair, planted)]
         print(f"  {sum(pair.stands_out for pair in false)} false pairs stand out. The highest:")
         print("    " + ", ".join(f"{' and '.join(sorted(names(pair)))} {pair.share:.0%}" for pair in false[:4]))
-        flagged = ", ".join(f"{student} {share:.0%}" for student, share in shares.items() if share >= MOST_OF_IT)
+        flagged = ", ".join(f"{student} {share:.0%}" for student, share in shares.items() if share >= SHARE_FOR_A_COPY)
         honest = max(shares[student] for student in independent(name))
         print(f"  Flagged as the public solution: {flagged}. Most in an independent answer: {honest:.0%}")

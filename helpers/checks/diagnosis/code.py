@@ -43,7 +43,8 @@ def _or_with_a_constant(code: Code) -> Hints:
         first, *others = node.values
         constants = [other for other in others if isinstance(other, ast.Constant) and other.value]
         if isinstance(first, ast.Compare) and constants and not isinstance(constants[0].value, bool):
-            word, constant = "or" if isinstance(node.op, ast.Or) else "and", ast.unparse(constants[0])
+            word = "or" if isinstance(node.op, ast.Or) else "and"
+            constant = ast.unparse(constants[0])
             yield (
                 f"In {code.quote(node)}, the part `{word} {constant}` is not compared with anything, and by itself "
                 f"it always counts as true. Write a whole comparison on each side of `{word}`, or use `in` with a list."
@@ -105,7 +106,8 @@ def _joins_masks(node: ast.expr) -> bool:
 
 def _masks_without_parentheses(code: Code) -> Hints:
     for node in code.find(ast.Compare):
-        left, right = node.left, node.comparators[0]
+        left = node.left
+        right = node.comparators[0]
         # Python keeps no parentheses in the tree, so `(a | b) == c` differs from `a | b == c` only in where `a` starts.
         is_bare_on_the_left = _joins_masks(left) and left.col_offset == node.col_offset
         is_bare_on_the_right = _joins_masks(right) and (

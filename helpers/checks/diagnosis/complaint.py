@@ -15,7 +15,8 @@ from .pasting import input_lines
 from .source import Code
 from .trial import Trial
 
-LABEL_WIDTH, PAGE_WIDTH = 10, 92
+LABEL_WIDTH = 10
+PAGE_WIDTH = 92
 RIGHTLY_RAISED = "and the function rightly raised an error."
 UNCHANGED = "Leave the arguments as they were. Work on a copy, or build a new value."
 
@@ -36,7 +37,8 @@ def _known_mistake(trial: Trial) -> str:
 
 def _cause(name: str, trial: Trial, trials: list[Trial], codes: list[Code]) -> str:
     """The mistake itself, from the surest evidence that there is."""
-    got, error = trial.done.value, trial.done.error
+    got = trial.done.value
+    error = trial.done.error
     if hint := in_code.code_hint(codes):
         return hint
     if error:
@@ -74,7 +76,8 @@ def _advice(name: str, trial: Trial, trials: list[Trial], codes: list[Code]) -> 
         advice.append(("Hint", (codes and in_code.how_it_changed(codes[0])) or UNCHANGED))
     if trial.is_right:
         return advice
-    cause, error = _cause(name, trial, trials, codes), trial.done.error
+    cause = _cause(name, trial, trials, codes)
+    error = trial.done.error
     if trial.changed and not in_code.code_hint(codes) and not error:
         return advice  # the wrong value may only follow from the change
     advice += [("Hint", hint) for hint in ([cause] if cause else _remarks(trial, trials, codes))]

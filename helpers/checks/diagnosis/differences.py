@@ -5,7 +5,7 @@ from collections.abc import Set
 from numbers import Real
 from typing import Any
 
-from ..values import brief, kind, plain, same
+from ..values import brief, kind, same, to_builtin
 
 LONG = 60  # characters: a longer value is hard to compare by eye
 
@@ -24,7 +24,8 @@ def _listed(items: list[Any]) -> str:
 
 def slip(got: Any, expected: Any) -> str:
     """A value that is right but for its form. This is the whole mistake, whatever the case is about."""
-    got, expected = plain(got), plain(expected)
+    got = to_builtin(got)
+    expected = to_builtin(expected)
     if isinstance(got, str) and isinstance(expected, str):
         if got.lower() == expected.lower():
             return "Only the capital letters differ, and Python treats a capital as a different letter."
@@ -100,7 +101,8 @@ def _of_numbers(pairs: list[tuple[float, float]]) -> str:
 
 def first_difference(got: Any, expected: Any, place: str = "") -> str:
     """Where two long values first differ, as a path such as `[1]['red']`."""
-    got, expected = plain(got), plain(expected)
+    got = to_builtin(got)
+    expected = to_builtin(expected)
     if isinstance(got, dict) and isinstance(expected, dict):
         if missing := [key for key in expected if key not in got]:
             return f"The dictionary{place and f' at {place}'} has no key {missing[0]!r}."
@@ -120,11 +122,12 @@ def first_difference(got: Any, expected: Any, place: str = "") -> str:
 def pattern(got: Any, expected: Any, all_wrong: list[tuple[Any, Any]]) -> str:
     """How the value differs. This describes the mistake, and leaves its cause open."""
     is_long = len(brief(expected)) > LONG
-    if isinstance(expected, Set) and isinstance(plain(got), list | Set):
+    if isinstance(expected, Set) and isinstance(to_builtin(got), list | Set):
         return _of_sets(list(got), expected)
-    got, expected = plain(got), plain(expected)
+    got = to_builtin(got)
+    expected = to_builtin(expected)
     if isinstance(got, list) and isinstance(expected, list) and (said := _of_lists(got, expected)):
         return said
-    if all(isinstance(n, Real) and not isinstance(n, bool) for pair in all_wrong for n in plain(pair)):
+    if all(isinstance(n, Real) and not isinstance(n, bool) for pair in all_wrong for n in to_builtin(pair)):
         return _of_numbers(all_wrong)
     return first_difference(got, expected) if is_long or isinstance(expected, dict) else ""

@@ -14,7 +14,7 @@ from .rows import Row
 from .similarity import Pair, Work, given_passages, ranked_pairs
 
 FEWEST_SHOWN = 10  # so that the instructor can see what an ordinary pair looks like
-MOST_SHOWN = 150
+MAX_SHOWN = 150
 
 
 def read_earlier(exercise: Exercise, path: Path) -> list[Work]:
@@ -52,7 +52,7 @@ def write_similarity_page(
     page = render(
         "similarity.html",
         exercise=exercise,
-        pairs=pairs[: min(MOST_SHOWN, standing_out + FEWEST_SHOWN)],
+        pairs=pairs[: min(MAX_SHOWN, standing_out + FEWEST_SHOWN)],
         standing_out=standing_out,
         flagged=[(row, flag) for row in rows for flag in row.flags if flag.kind == "public"],
         has_solution=bool(solution),

@@ -79,7 +79,10 @@ class Decisions:
 
     def _advice(self, text: str) -> str:
         names = sorted(student.name for student in self._perhaps(text))
-        return "Give a whole name, a login or a number" + (f". It is close to {' or '.join(names[:3])}" * bool(names))
+        advice = "Give a whole name, a login or a number"
+        if names:
+            advice += f". It is close to {' or '.join(names[:3])}"
+        return advice
 
     def _student(self, text: str) -> Student:
         if not self.matcher:

@@ -29,7 +29,8 @@ class Execute(steps.NbGraderPreprocessor):
     """Our execution step, for nbgrader's own Autograde. The course folder's configuration names it."""
 
     def preprocess(self, nb: NotebookNode, resources: Any) -> tuple[NotebookNode, Any]:
-        name, root = resources["nbgrader"]["assignment"], Path(self.config.CourseDirectory.root)
+        name = resources["nbgrader"]["assignment"]
+        root = Path(self.config.CourseDirectory.root)
         exercise = with_answer_keys(read_exercise(root / "source" / name / f"{name}.ipynb"))
         notebook, outcome = mark(exercise, clean_notebook(nb), Settings(Allowed(usual_seconds(exercise))))
         for flag in outcome.flags:
@@ -37,7 +38,7 @@ class Execute(steps.NbGraderPreprocessor):
         return notebook, resources
 
 
-class Mark(NamedTuple):
+class Grade(NamedTuple):
     score: float | None  # None until it has been marked by hand
     comment: str
     by_hand: bool
@@ -69,7 +70,9 @@ def database_errors() -> Iterator[None]:
 
 class CourseFolder:
     def __init__(self, root: Path, exercise: Exercise) -> None:
-        self.root, self.exercise, name = root, exercise, exercise.name
+        self.root = root
+        self.exercise = exercise
+        name = exercise.name
         if not (root / "nbgrader_config.py").exists():
             write(root / "nbgrader_config.py", (TEMPLATES / "nbgrader_config.py.in").read_bytes())
         url = _database_url(root / "gradebook.db")
@@ -120,11 +123,13 @@ class CourseFolder:
         self.book.update_or_create_student(student, first_name=first or None, last_name=last if first else None)
         with warnings.catch_warnings(action="ignore"):  # SQLAlchemy grumbles at how nbgrader builds its objects
             self.book.update_or_create_submission(self.exercise.name, student)
-        grades, changed = self._grades(student), []
+        grades = self._grades(student)
+        changed = []
         sources = {grade_id(cell): cell.source for cell in earlier.cells} if earlier else {}
         for cell in graded.cells:
             if is_test(cell) or is_written(cell):
-                grade, score = grades[grade_id(cell)], None if is_task(cell) else determine_grade(cell)[0]
+                grade = grades[grade_id(cell)]
+                score = None if is_task(cell) else determine_grade(cell)[0]
                 differs = grade.auto_score != score if is_test(cell) else sources.get(grade.name) != cell.source
                 if grade.manual_score is None:
                     grade.needs_manual_grade = score is None
@@ -160,7 +165,7 @@ class CourseFolder:
                 said = []
         return by_question
 
-    def marks(self, student: str) -> dict[str, Mark]:
+    def marks(self, student: str) -> dict[str, Grade]:
         grades = self._grades(student)
         marks = {}
         for name, comment in self._comments(student).items():
@@ -168,7 +173,7 @@ class CourseFolder:
             by_hand = grade.manual_score is not None
             score = grade.manual_score if by_hand else grade.auto_score
             extra = grade.extra_credit or 0
-            marks[name] = Mark(
+            marks[name] = Grade(
                 None if score is None else score + extra, comment, by_hand, grade.needs_manual_grade, extra
             )
         return marks

@@ -27,7 +27,9 @@ from ..run_all import Allowed, Reply
 from .marking import Outcome, Settings, mark, mark_test
 
 # By default Gradescope gives a submission 600 seconds and 768 MB, of which our own processes take about 200.
-SECONDS_TO_AIM_FOR, SECONDS_AT_MOST, MEGABYTES = 420, 540, 450
+SECONDS_TO_AIM_FOR = 420
+SECONDS_AT_MOST = 540
+MEGABYTES = 450
 LIBRARIES = "nbgrader psutil numpy matplotlib ipywidgets tqdm ipython cloudpickle charset-normalizer clevercsv"
 UNFINISHED = "Grading ran out of time before it reached this question. Is some code very slow? Tell your instructor."
 
@@ -51,7 +53,8 @@ def make_zip(exercise: Exercise, path: Path, opponents: list[dict[str, Any]]) ->
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in files.items():
             member = zipfile.ZipInfo(name)
-            member.create_system, member.external_attr = 3, 0o100755 << 16  # executable, wherever it is made
+            member.create_system = 3  # Unix, wherever the zip is made
+            member.external_attr = 0o100755 << 16  # executable
             archive.writestr(member, content, zipfile.ZIP_DEFLATED)
     if path.exists() and not (zipfile.is_zipfile(path) and b"run_autograder" in path.read_bytes()):
         raise Problem(f"{path} exists and is not an autograder. Choose another name with --out.")

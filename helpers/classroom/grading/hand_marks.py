@@ -25,7 +25,7 @@ class HandMarks:
         self.points = points
         self.first_seen = first_seen
 
-    def _doubts(self, decision: Decision, what: str, version: str, most: float) -> list[Flag]:
+    def _doubts(self, decision: Decision, what: str, version: str, most: float, question: str = "") -> list[Flag]:
         marked = decision.version or version
         if decision.student and not decision.version:
             marked = self.first_seen.setdefault(decision.key, version)
@@ -34,7 +34,7 @@ class HandMarks:
             doubts.append(f"{what} has changed since {decision.where} marked it")
         if decision.value > most:
             doubts.append(f"{decision.where} gives {what} more marks than it has points")
-        return [Flag("by hand", words) for words in doubts]
+        return [Flag("by hand", words, question) for words in doubts]
 
     def _mark_question(self, row: Row, name: str, said: list[Decision]) -> None:
         mark = row.marks[name]
@@ -49,10 +49,10 @@ class HandMarks:
             return
         row.marks[name] = row.marks[name]._replace(score=decision.value, by_hand=True, extra_credit=0)
         row.flags = [flag for flag in row.flags if flag.question != name]
-        row.flags += self._doubts(decision, name, version, self.points[name])
+        row.flags += self._doubts(decision, name, version, self.points[name], question=name)
         if (mark.by_hand or mark.extra_credit) and mark.score != decision.value:
             both = f"{decision.value:g} from {decision.where}, which counts, but {number_text(mark.score)}"
-            row.flags.append(Flag("by hand", f"{name} has {both} in Formgrader"))
+            row.flags.append(Flag("by hand", f"{name} has {both} in Formgrader", name))
 
     def _mark_total(self, row: Row, said: list[Decision]) -> None:
         row.remarks += [decision.reason for decision in said if decision.value is None and decision.reason]

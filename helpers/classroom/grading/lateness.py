@@ -5,6 +5,7 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 
+from ...words import counted
 from ..files import Problem
 from ..intake.roster import Roster
 from .decisions import Decisions, the_one
@@ -15,7 +16,7 @@ from .values import FOR_EVER, Penalty, read_time
 
 DAY = timedelta(days=1)
 ON_TIME = timedelta()
-MOST_NAMED = 5
+MAX_NAMED = 5
 
 
 class NeedsDeadline(Problem):
@@ -46,7 +47,7 @@ def _after(deadline: Decision | None, value: datetime | timedelta) -> timedelta:
 
 def _charge(row: Row, late_by: timedelta, penalty: Decision | None, out_of: float) -> None:
     days = math.ceil(late_by / DAY)
-    how_late = f"{days} day{'s' * (days != 1)} late"
+    how_late = f"{counted(days, 'day')} late"
     if not penalty:
         row.notes.append(how_late)
         return
@@ -68,7 +69,11 @@ def _settle(row: Row, said: dict[str, Any], roster: Roster | None, out_of: float
         row.remarks.append(extension.explained("You had an extension."))
     if handed_in and handed_in.reason:
         row.remarks.append(handed_in.reason)
-    time = handed_in.value if handed_in else _platforms_time(row, roster) if deadline else None
+    time = None
+    if handed_in:
+        time = handed_in.value
+    elif deadline:
+        time = _platforms_time(row, roster)
     is_canvas = sender.platform.startswith("canvas")
 
     if time is not None:
@@ -102,7 +107,7 @@ def apply_penalties(decisions: Decisions, out_of: float) -> None:
             except NeedsDeadline:
                 row.flags.append(Flag("decision", "they have a date in the decisions, but there is no `deadline`"))
     if undated:
-        others = f" and {len(undated) - MOST_NAMED} more" * (len(undated) > MOST_NAMED)
+        others = f" and {len(undated) - MAX_NAMED} more" if len(undated) > MAX_NAMED else ""
         remedy = "Add a `handed in` row for each" + ("" if decisions.of_kind("deadline") else ", or a `deadline`")
-        names = "; ".join(undated[:MOST_NAMED]) + others
+        names = "; ".join(undated[:MAX_NAMED]) + others
         decisions.notices.append(f"No penalty was taken from {names}: we cannot tell if they were late. {remedy}.")

@@ -72,7 +72,9 @@ class Ledger:
         for student, about in students.items():
             number = about["platform_id"]
             # It did not note the platform. Canvas's names have no spaces or capitals, and Moodle's do.
-            platform = "" if not number else "canvas" if re.fullmatch(r"[^\sA-Z]+", about["name"]) else "moodle"
+            platform = ""
+            if number:
+                platform = "canvas" if re.fullmatch(r"[^\sA-Z]+", about["name"]) else "moodle"
             sender = Sender(about["name"], platform, number, [number] if number else [], late=about["late"])
             copy = stored_copy(student)
             hand_ins = [HandIn(sender, "", copy.read_bytes())] if copy.exists() else []
@@ -173,7 +175,8 @@ def newest(records: list[Record]) -> Record:
     """The one that counts, of one student's hand-ins: the last to arrive, unless a platform dates another later."""
     standing = records[0]
     for index, record in enumerate(records[1:], 1):
-        ours, theirs = record.sender, standing.sender
+        ours = record.sender
+        theirs = standing.sender
         is_dated = ours.attempt and theirs.attempt and ours.platform == theirs.platform
         if record.was_alone:
             standing = record

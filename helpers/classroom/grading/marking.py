@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode
 from nbformat.v4 import new_output
 
-from ...checks.cases import Result
+from ...checks.cases import CheckResult
 from ..files import Problem
 from ..intake.rebuild import Rebuilt, rebuild
 from ..limits import OUT_OF_TIME
@@ -55,7 +55,7 @@ class Outcome:
         return any(flag.kind in ("limit", "machine") for flag in self.flags)
 
 
-def _result_flags(name: str, result: Result) -> list[Flag]:
+def _result_flags(name: str, result: CheckResult) -> list[Flag]:
     flags = []
     if result.share < 1 and "TooSlow" in result.errors:
         flags.append(Flag("limit", f"{OUT_OF_TIME} at {name}", name))
@@ -72,7 +72,7 @@ def mark_test(cell: NotebookNode, reply: Reply, outcome: Outcome) -> bool:
     Points need positive evidence: a report that the test ran to its end.
     """
     name = grade_id(cell)
-    results = [Result(**result) for result in reply.get("results", [])]
+    results = [CheckResult(**result) for result in reply.get("results", [])]
     is_plain_assertions = "checks.question" not in cell.source
     share = 0.0
     if cause := reply.get("stopped"):
@@ -92,7 +92,8 @@ def mark_test(cell: NotebookNode, reply: Reply, outcome: Outcome) -> bool:
             outcome.win_rates[str(opponent)] = min(1.0, max(0.0, float(rate)))
         outcome.flags += [flag for result in results for flag in _result_flags(name, result)]
     else:
-        share, words = 1.0, "passed"
+        share = 1.0
+        words = "passed"
     if reply.get("tampered"):
         outcome.flags.append(Flag("tampered", "it changes the checks or the package; we undid that"))
     outcome.scores[name] = round(share * float(cell.metadata.nbgrader.points), 2)

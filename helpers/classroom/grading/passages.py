@@ -10,7 +10,7 @@ from pygments.token import Comment, Name, String
 
 CODE_LENGTH = 12  # tokens in a passage of code
 PROSE_LENGTH = 5  # words in a passage of text, or of comments
-MOST_CHARACTERS = 30_000  # of one answer. The rest is not compared.
+MAX_CHARACTERS = 30_000  # of one answer. The rest is not compared.
 LAYOUT = set("(),:;\\")  # a formatter adds and removes these
 VARIABLE = "\0"
 
@@ -51,7 +51,7 @@ def _passage(tokens: list[Token]) -> Passage:
 
 def passages_of(text: str, is_code: bool) -> dict[Passage, list[Span]]:
     """Each passage, and where in the text it stands."""
-    text = text[:MOST_CHARACTERS]
+    text = text[:MAX_CHARACTERS]
     code, prose = _code_and_comments(text) if is_code else ([], list(_words(text, 0)))
     found = defaultdict(list)
     for tokens, length in (code, CODE_LENGTH), (prose, PROSE_LENGTH):

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from nbformat import NotebookNode
 
+from ...words import counted
 from ..files import Problem
 from ..intake.notebooks import clean_notebook
 from ..publishing.exercises import Exercise
@@ -66,12 +67,14 @@ def _faults(exercise: Exercise) -> Iterator[str]:
     _, blank = mark(exercise, clean_notebook(exercise.released), Settings(allowed))
     is_short = any(solved.scores[grade_id(cell)] < exercise.points[grade_id(cell)] for cell in tests)
     for cell in exercise.template.cells:
-        name, said = grade_id(cell), solved.feedback.get(cell.id, "")
+        name = grade_id(cell)
+        said = solved.feedback.get(cell.id, "")
         if not is_test(cell):
             if said and is_short:  # a line that failed here may be why a check fails below
                 yield f"cell {numbers[cell.id]}: {said}"
             continue
-        where, points = f"cell {numbers[cell.id]}, the check of {name}", exercise.points[name]
+        where = f"cell {numbers[cell.id]}, the check of {name}"
+        points = exercise.points[name]
         if solved.scores[name] < points:
             yield f"{where}: your solution earns {solved.scores[name]:g} of {points:g}.\n{said}"
         if blank.scores[name] > 0:
@@ -87,4 +90,4 @@ def prove(exercise: Exercise) -> None:
         listed = "\n  ".join(faults)
         raise Problem(f"{exercise.name}.ipynb is not fit to hand out, so nothing was written.\n  {listed}")
     count = len(exercise.points)
-    print(f"Proved {exercise.name}: {count} question{'s' * (count != 1)}, {exercise.out_of:g} points.")
+    print(f"Proved {exercise.name}: {counted(count, 'question')}, {exercise.out_of:g} points.")

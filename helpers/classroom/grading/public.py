@@ -15,7 +15,7 @@ from .rows import Row
 from .similarity import Piece, Work, given_passages
 
 GAMES = ("war", "blackjack", "qwixx")
-MOST_OF_IT = 0.8  # of the solution's passages. Independent answers stay far below: see docs/performance.md.
+SHARE_FOR_A_COPY = 0.8  # of the solution's passages. Independent answers stay far below: see docs/performance.md.
 FEWEST_PASSAGES = 100  # a solution that is shorter than this may be the only natural one
 
 
@@ -71,5 +71,5 @@ def flag_public_work(exercise: Exercise, rows: list[Row]) -> None:
         fingerprint = row.outcome.fingerprint
         if fingerprint and (title := _public_strategies(exercise.name).get(fingerprint)):
             row.flags.append(Flag("public", f"it plays just as {title} does"))
-        elif (share := share_of(row.work)) >= MOST_OF_IT:
+        elif (share := share_of(row.work)) >= SHARE_FOR_A_COPY:
             row.flags.append(Flag("public", f"it holds {share:.0%} of the public solution"))

@@ -31,8 +31,9 @@ def _parts(exercise: Exercise, row: Row) -> Iterator[tuple[str, str]]:
             yield "code" if cell.cell_type == "code" else "prose", cell.source
             yield "words", row.outcome.feedback.get(cell.id, "")
         is_blank = mark.score == 0 and not mark.by_hand
-        verdict = row.outcome.feedback.get(row.answers[name].question.id, "We found no answer." * is_blank)
-        yield "words", "\n".join(filter(None, [verdict, "Marked by hand." * mark.by_hand, mark.comment]))
+        verdict = row.outcome.feedback.get(row.answers[name].question.id, "We found no answer." if is_blank else "")
+        by_hand = "Marked by hand." if mark.by_hand else ""
+        yield "words", "\n".join(filter(None, [verdict, by_hand, mark.comment]))
     if row.outcome.opponents:
         yield "heading", "## Against earlier entries, which does not count toward your grade"
         yield "words", row.outcome.opponents

@@ -6,7 +6,7 @@ from functools import cached_property
 from ..intake.roster import Student
 from .answers import Answer
 from .flags import KINDS, Flag, status_of
-from .gradebook import Mark
+from .gradebook import Grade
 from .marking import Outcome
 from .owners import Owner
 from .similarity import Work
@@ -20,7 +20,7 @@ class Row:
     notes: list[str]  # for the instructor: worth knowing, but no reason to doubt the marks
     owner: Owner | None = None  # None for a student who has handed in nothing
     students: frozenset[Student] = frozenset()  # the rows of the roster that get this mark
-    marks: dict[str, Mark] = field(default_factory=dict)  # empty if it could not be graded
+    marks: dict[str, Grade] = field(default_factory=dict)  # empty if it could not be graded
     answers: dict[str, Answer] = field(default_factory=dict)
     outcome: Outcome = field(default_factory=Outcome)
     penalty: float = 0  # points taken off for lateness

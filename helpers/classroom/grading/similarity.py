@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 
 from ..intake.rebuild import OUR_NOTES
 from .answers import Answer
-from .passages import MOST_CHARACTERS, Passage, Span, passages_of
+from .passages import MAX_CHARACTERS, Passage, Span, passages_of
 
 STANDS_OUT = 0.4  # docs/performance.md shows what this finds, and what it flags falsely
 LEAST_WEIGHT = 60  # work that is shorter than this counts as this long, so that two one-line answers rank low
@@ -26,7 +26,7 @@ class Piece(NamedTuple):
 
     @classmethod
     def of(cls, title: str, text: str, is_code: bool) -> "Piece":
-        return cls(title, text[:MOST_CHARACTERS], passages_of(text, is_code))
+        return cls(title, text[:MAX_CHARACTERS], passages_of(text, is_code))
 
     def marked(self, shared: set[Passage]) -> list[tuple[str, bool]]:
         """The text in runs, with whether each lies in one of these passages."""

@@ -28,6 +28,7 @@ class Entry:
     score: float = 0
     words: str = ""  # what the instructor should know about it
     entered: list[float] = field(default_factory=list)  # the marks that `grade` has written in a roster
+    is_removed: bool = False  # by a row of decisions.csv
 
     def respect_roster(self, column: MarkColumn, student: Student) -> None:
         """A mark that was typed into the platform by hand is the one that the student sees there, so it counts."""
@@ -37,7 +38,8 @@ class Entry:
         typed = column.typed_score(student)
         self.words = f"the roster's {student.row[column.index].strip()} was kept"
         if isinstance(typed, float):
-            self.state, self.score = "marked", round(typed, 2)
+            self.state = "marked"
+            self.score = round(typed, 2)
         else:
             self.state = "excused" if typed.upper() in ("EX", "N/A") else "unfinished"
 
@@ -106,5 +108,7 @@ def read_folder(out: Path, state: dict[str, Any], own_roster: Roster | None, ter
                 entry.respect_roster(column, who)
             entries.append((who, entry))
     for row in decisions.removed:
-        entries += [(who, Entry("excused", words="removed")) for who in (row.students if roster else [row])]
+        entries += [
+            (who, Entry("excused", words="removed", is_removed=True)) for who in (row.students if roster else [row])
+        ]
     return Folder(exercise, title, entries, bool(strays))

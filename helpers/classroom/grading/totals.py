@@ -100,7 +100,7 @@ def gradebook(given: Namespace) -> None:
         remark = f"{to_import} is the file to import. It has the total in the column {roster.header[totals.index]!r}."
 
     people = term.on_roster if "roster" in options else term.people
-    people = [person for person in people if any(entry.words != "removed" for entry in person.entries.values())]
+    people = [person for person in people if not all(entry.is_removed for entry in person.entries.values())]
     write_keeping_edits(out, csv_text(_table(people, term, scheme, kept)), state)
     save_state(state_path, state)
 

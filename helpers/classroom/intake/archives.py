@@ -14,8 +14,8 @@ from typing import IO, Any, NamedTuple
 from ..files import Problem
 from ..tables import decode_name
 
-MOST_BYTES = 50_000_000  # in one file, outputs included
-MOST_FILES = 20_000
+MAX_BYTES = 50_000_000  # in one file, outputs included
+MAX_FILES = 20_000
 CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "site-packages")
 UTF_8_NAME = 0x800  # a flag on a zip's member. Many programs write UTF-8 without it.
 
@@ -26,12 +26,12 @@ class File(NamedTuple):
     open: Callable[[], IO[Any]]
 
     def read(self) -> bytes:
-        if self.size > MOST_BYTES:
-            limit = f"the limit is {MOST_BYTES / 1e6:.0f} MB"
+        if self.size > MAX_BYTES:
+            limit = f"the limit is {MAX_BYTES / 1e6:.0f} MB"
             raise Problem(f"too large: {self.size / 1e6:.0f} MB, and {limit}; clear its outputs")
         try:
             with self.open() as stream:
-                return stream.read(MOST_BYTES)
+                return stream.read(MAX_BYTES)
         except (OSError, RuntimeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
             raise Problem(f"unreadable file: {error}") from None
 
@@ -81,8 +81,8 @@ def files_in(path: Path, stack: ExitStack, skip: Path | None = None) -> list[Fil
         return [File(parts_of(Path(path.name)), path.stat().st_size, partial(open, path, "rb"))]
     files = []
     for count, file in enumerate(_in_folder(path, skip and skip.resolve()) if path.is_dir() else _in_zip(path, stack)):
-        if count == MOST_FILES:
-            raise Problem(f"{path} holds more than {MOST_FILES:,} files. Is it the right folder?")
+        if count == MAX_FILES:
+            raise Problem(f"{path} holds more than {MAX_FILES:,} files. Is it the right folder?")
         if file.parts and not any(map(_is_clutter, file.parts)):
             files.append(file)
     return sorted(files, key=lambda file: file.parts)

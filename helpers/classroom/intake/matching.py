@@ -13,7 +13,7 @@ from .hand_ins import NAMELESS
 from .roster import Roster, Student
 from .senders import Sender, is_filler
 
-MOST_WORDS = 30  # in a name that we try to take apart
+MAX_WORDS = 30  # in a name that we try to take apart
 
 
 class Match(NamedTuple):
@@ -39,7 +39,7 @@ def _is_made_of(parts: list[str], names: frozenset[str], exercise: str) -> bool:
         runs = {end: "".join(parts[start:end]) for end in range(start + 1, len(parts) + 1)}
         return any(fits(end, True) for end, run in runs.items() if run in names and not _is_small_number(run))
 
-    return len(parts) <= MOST_WORDS and fits(0, False)
+    return len(parts) <= MAX_WORDS and fits(0, False)
 
 
 def _is_small_number(word: str) -> bool:

@@ -14,10 +14,10 @@ from ..outputs import harmless, is_picture, joined
 from ..publishing.setup_cell import is_setup, setup_text
 from ..tables import decode
 
-MOST_CHARACTERS = 1_000_000  # that the student typed
-MOST_CELLS = 2000
-MOST_VALUES = 3_000_000  # in the JSON. Each takes far more memory than it takes bytes.
-MOST_PASTED = 15_000_000  # characters, in one pasted picture
+MAX_CHARACTERS = 1_000_000  # that the student typed
+MAX_CELLS = 2000
+MAX_VALUES = 3_000_000  # in the JSON. Each takes far more memory than it takes bytes.
+MAX_PASTED = 15_000_000  # characters, in one pasted picture
 NOTEBOOK = re.compile(r"\.ipynb(\.json|\.txt)?$", re.IGNORECASE)  # browsers add those endings
 PICTURE_KINDS = ("image/png", "image/jpeg", "image/gif", "image/webp")
 # JupyterLab attaches a pasted picture to its cell, and Colab writes it into the text.
@@ -35,7 +35,7 @@ def _with_pictures(text: str, attached: Any) -> NotebookNode:
         if found["name"] and isinstance(attached, dict):
             offered = attached.get(found["name"]) or attached.get(unquote(found["name"])) or {}
         for kind in PICTURE_KINDS:
-            if is_picture(data := "".join(joined(offered.get(kind)).split()), MOST_PASTED):
+            if is_picture(data := "".join(joined(offered.get(kind)).split()), MAX_PASTED):
                 kept[digest(data)] = {kind: data}
                 return f"attachment:{digest(data)}"
         return "missing-picture"  # Formgrader fails on a page that names an attachment which is not there
@@ -70,16 +70,16 @@ def clean_notebook(raw: Any) -> NotebookNode:
     try:
         sheets = raw.get("worksheets", [raw])  # format 3 had worksheets
         cells = [cell for sheet in sheets for cell in sheet["cells"]]
-        if len(cells) > MOST_CELLS:
-            raise Problem(f"too large: over {MOST_CELLS:,} cells")
+        if len(cells) > MAX_CELLS:
+            raise Problem(f"too large: over {MAX_CELLS:,} cells")
         notebook.cells = [_cell(cell, number) for number, cell in enumerate(cells)]
         for cell in notebook.cells:
             if is_setup(cell.source):  # a site's address in it is no change of the student's
                 cell.source = setup_text("exercises")
     except (KeyError, TypeError, AttributeError):
         raise Problem("corrupt notebook: it is JSON, but its cells are missing or damaged") from None
-    if sum(len(cell.source) for cell in notebook.cells) > MOST_CHARACTERS:
-        raise Problem(f"too large: over {MOST_CHARACTERS:,} characters in its cells")
+    if sum(len(cell.source) for cell in notebook.cells) > MAX_CHARACTERS:
+        raise Problem(f"too large: over {MAX_CHARACTERS:,} characters in its cells")
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook.metadata.simgames = {}
     with suppress(KeyError, TypeError, AttributeError):
@@ -95,8 +95,8 @@ def read_hand_in(file_name: str, data: bytes) -> NotebookNode:
         return clean_notebook({"cells": [script], "metadata": {"simgames": {"script": True}}})
     if not text.strip():
         raise Problem("corrupt notebook: the file is empty")
-    if sum(map(text.count, ",[{")) > MOST_VALUES:
-        raise Problem(f"too large: over {MOST_VALUES:,} values; clear its outputs")
+    if sum(map(text.count, ",[{")) > MAX_VALUES:
+        raise Problem(f"too large: over {MAX_VALUES:,} values; clear its outputs")
     try:
         return clean_notebook(json.loads(text, strict=False))
     except (ValueError, RecursionError) as error:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from ...words import counted
 from ..files import TEMPLATES, Problem, digest, is_edited, load_state, save_state, write
 from .contents import Course, find_name, teaching_folder
 from .exercises import Exercise, holds_work, is_as_stock, notebook_text, read_exercise, read_notebook
@@ -55,4 +56,4 @@ def release(source: Path, out: Path, prove: Callable[[Exercise], None]) -> None:
     if data:
         save_state(out / ".released.json", state)
         print(f"Students get these files too: {', '.join(data)}")
-    print(f"Released {len(exercises)} exercise{'s' * (len(exercises) != 1)} to {out}.")
+    print(f"Released {counted(len(exercises), 'exercise')} to {out}.")

@@ -139,7 +139,8 @@ def read_exercise(path: Path) -> Exercise:
 
 
 def find_exercise(name: str, source: Path) -> Exercise:
-    paths, name = exercise_paths(source), Path(name).name.removesuffix(".ipynb")
+    paths = exercise_paths(source)
+    name = Path(name).name.removesuffix(".ipynb")
     if name not in paths:
         raise Problem(f"There is no exercise {name!r} in {source}. Choose from: {', '.join(paths)}.")
     exercise = read_exercise(paths[name])

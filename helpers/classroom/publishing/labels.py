@@ -85,7 +85,8 @@ def _label_check(cell: NotebookNode, answers: list[NotebookNode], where: str) ->
         cell.metadata.jupyter = {"source_hidden": True}
     for count, answer in enumerate(reversed(answers), 1):
         if not grade_id(answer):
-            _label(answer, f"{name}_answer" + f"_{count}" * (count > 1), is_answer=True)
+            suffix = f"_{count}" if count > 1 else ""
+            _label(answer, f"{name}_answer{suffix}", is_answer=True)
 
 
 def _label_written(cell: NotebookNode, heading: re.Match[str] | None, where: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from nbformat import NotebookNode
 
+from ...words import counted
 from .labels import CHECK, grade_id, has_tag, is_question, is_test, last_heading, points_in_check
 
 NUMBERS = ["No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten", "Eleven", "Twelve"]
@@ -41,8 +42,9 @@ def state_points(notebook: NotebookNode) -> None:
     for index, heading, cells in _sections(notebook):
         if not heading["points"]:
             points = points_of(cells)
-            before, after = heading.string[: heading.end()].rstrip(), heading.string[heading.end() :]
-            notebook.cells[index].source = f"{before} ({points:g} point{'s' * (points != 1)}){after}"
+            before = heading.string[: heading.end()].rstrip()
+            after = heading.string[heading.end() :]
+            notebook.cells[index].source = f"{before} ({counted(points, 'point')}){after}"
 
     questions = [cell for cell in notebook.cells if is_question(cell)]
     count = len(questions)
@@ -50,7 +52,8 @@ def state_points(notebook: NotebookNode) -> None:
     automatic = points_of([cell for cell in questions if is_test(cell)])
     in_words = NUMBERS[count] if count < len(NUMBERS) else count
     for opening in notebook.cells[:1]:
-        opening.source = TOTAL.sub(f"{in_words} question{'s' * (count != 1)}, {total:g} points", opening.source)
+        noun = "question" if count == 1 else "questions"
+        opening.source = TOTAL.sub(f"{in_words} {noun}, {total:g} points", opening.source)
         opening.source = SPLIT.sub(rf"\g<1>{automatic:g}\g<2>{total - automatic:g}", opening.source)
     _list_questions_in_summary(notebook)
 

@@ -46,7 +46,9 @@ def in_order(exercises: Mapping[str, str | None], added_chapters: Iterable[str] 
     are in the order of their names, and a toolbox lesson comes just before the stop that needs it. Chapters go by
     their names too, so 03b_poker follows chapter 3 and its exercises.
     """
-    route, places, chapter = read_route(), {}, ""
+    route = read_route()
+    places = {}
+    chapter = ""
     for stop in route:
         chapter = stop.name if stop.is_chapter else chapter
         places[stop.name] = chapter

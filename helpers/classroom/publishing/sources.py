@@ -6,7 +6,7 @@ from ..files import Problem
 from .route import COURSE
 
 STOCK = COURSE / "instructor" / "source"
-MOST_DATA = 50_000_000  # bytes, for one exercise
+MAX_DATA = 50_000_000  # bytes, for one exercise
 SECRETS = (b"BEGIN SOLUTION", b"BEGIN HIDDEN TESTS")
 CLUTTER = ("__pycache__", "Thumbs.db", "desktop.ini")
 
@@ -36,8 +36,8 @@ def data_files(notebook: Path) -> dict[str, bytes]:
     """Whatever else is in an exercise's folder, by its path from there. Another notebook is taken for a draft."""
     folder = notebook.parent
     paths = [path for path in files_under(folder) if path.suffix != ".ipynb"]
-    if sum(path.stat().st_size for path in paths) > MOST_DATA:
-        raise Problem(f"The data files in {folder} come to over {MOST_DATA / 1e6:.0f} MB, which is the limit.")
+    if sum(path.stat().st_size for path in paths) > MAX_DATA:
+        raise Problem(f"The data files in {folder} come to over {MAX_DATA / 1e6:.0f} MB, which is the limit.")
     files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
     for name, content in files.items():
         if any(secret in content for secret in SECRETS):

@@ -8,19 +8,21 @@ from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import starmap
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
-from ...checks.strategy import BATCH, BATCH_SECONDS, fingerprint, fixed_positions
+from ...checks.fingerprints import fingerprint, fixed_positions
+from ...checks.strategy import BATCH, BATCH_SECONDS
 from ...qwixx import IllegalMove, LegalMove, Mark, Move, Strategy, Table, Turn, house
 from ...qwixx.comparison import pairings, win_interval
-from ...qwixx.game import derive_seed
+from ...qwixx.dice import derive_seed
 from ..child import Child
 from ..limits import OUT_OF_TIME, Allowance
 from .seat import DONE, ILLEGAL, MARKS, RAISED, pack, pack_from
 
 SEAT = "helpers.classroom.tournament.seat"
 MEGABYTES = 512
-LOAD_SECONDS, REPLY_SECONDS = 120, 10  # of processor time
+LOAD_SECONDS = 120  # of processor time
+REPLY_SECONDS = 10
 GAMES_IN_STEP = 100
 OPPONENT_GAMES = 200
 Place = tuple[Table, int]  # a game, and a seat in it
@@ -44,7 +46,8 @@ class Cause(NamedTuple):
     words: str
 
 
-NOT_LOADED, STOPPED = "does not load", "was stopped at a limit"
+NOT_LOADED = "does not load"
+STOPPED = "was stopped at a limit"
 SLOW_PLAY = Cause(STOPPED, f"{OUT_OF_TIME}: it has an endless loop, or takes over a tenth of a second a game")
 FORGED = Cause("made an illegal move", "illegal move: it answered with something that is not among turn.moves")
 
@@ -73,7 +76,9 @@ class Seat(Child):
         cause = Cause(kinds.get(reply[:1], STOPPED), said or self.limits.cause or "exited")
         if not self.is_loaded:
             cause = cause._replace(words=f"{NOT_LOADED}: {cause.words}")
-        raise Forfeit(self.name, SLOW_PLAY if cause.words == OUT_OF_TIME else cause)
+        elif not said and self.limits.cause == OUT_OF_TIME:
+            cause = SLOW_PLAY
+        raise Forfeit(self.name, cause)
 
     def begin(self, games: int, seed: int) -> None:
         """Make ready for some games, with the same allowance of time for each as in grading."""
@@ -116,7 +121,8 @@ class HouseSeat:
     """A house strategy is trusted, and plays in the referee's own process."""
 
     def __init__(self, name: str, strategy: Strategy) -> None:
-        self.name, self.strategy = name, strategy
+        self.name = name
+        self.strategy = strategy
 
     def begin(self, games: int, seed: int) -> None:
         """It keeps nothing between games."""
@@ -142,25 +148,44 @@ def _play_in_step(one: Seat, other: Seat | HouseSeat, deals: list[tuple[int, int
             for table, seat in again:
                 table.carry_out((one if table.roller == seat else other).answer([(table, table.roller)]))
         else:
-            mine, theirs = one.answer(playing), other.answer([(table, 1 - seat) for table, seat in playing])
+            mine = one.answer(playing)
+            theirs = other.answer([(table, 1 - seat) for table, seat in playing])
             for (table, seat), my_move, their_move in zip(playing, mine, theirs):
                 table.carry_out((their_move, my_move) if seat else (my_move, their_move))
         playing = [place for place in playing if place[0].asked]
     return tables
 
 
-def duel(one: Seat, other: Seat | HouseSeat, games: int, seed: int) -> dict[str, Any]:
-    """A pairing's result for `one`: how many pairs of games gave it 0 to 4 half-wins, and both total scores.
+class Duel(TypedDict):
+    """A pairing's result, as the tournament's cache stores it."""
+
+    names: list[str]
+    pairs: list[int]  # how many pairs of games gave the first entry 0, 1, 2, 3 and 4 half-wins
+    points: list[int]  # each entry's total score
+
+
+def _half_wins(my_score: int, their_score: int) -> int:
+    if my_score == their_score:
+        return 1
+    return 2 if my_score > their_score else 0
+
+
+def duel(one: Seat, other: Seat | HouseSeat, games: int, seed: int) -> Duel:
+    """Play one pairing.
 
     Its dice depend on the seed and the two names, so they stay the same whoever else enters.
     """
     deals = pairings(games, derive_seed(seed, one.name, other.name))
-    pairs, points = [0] * 5, [0, 0]
+    pairs = [0] * 5
+    points = [0, 0]
     for start in range(0, games, GAMES_IN_STEP):
         scores = [table.game.scores for table in _play_in_step(one, other, deals[start : start + GAMES_IN_STEP])]
-        for (a, b), (d, c) in zip(scores[::2], scores[1::2]):  # `one` scored a and c
-            pairs[2 + (a > b) - (a < b) + (c > d) - (c < d)] += 1
-            points = [points[0] + a + c, points[1] + b + d]
+        for first_game, second_game in zip(scores[::2], scores[1::2]):
+            mine1, theirs1 = first_game
+            theirs2, mine2 = second_game  # the seats are swapped
+            pairs[_half_wins(mine1, theirs1) + _half_wins(mine2, theirs2)] += 1
+            points[0] += mine1 + mine2
+            points[1] += theirs1 + theirs2
         if on_games:
             on_games(len(scores))
     return {"names": [one.name, other.name], "pairs": pairs, "points": points}
@@ -214,7 +239,8 @@ def play_block(hosts: Sequence[Entry], visitors: Sequence[Entry], games: int, se
 
     Starting a process can cost more than a pairing, so the hosts stay seated while the visitors come and go.
     """
-    duels, failed = [], dict[str, Cause]()
+    duels = []
+    failed: dict[str, Cause] = {}
     with ExitStack() as stack:
         seat_of = cache(lambda host: stack.enter_context(Seat(host)))
 

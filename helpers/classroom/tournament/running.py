@@ -14,16 +14,17 @@ from ..twins import similarity_notes
 from . import aliases, referee, standings
 from .entries import prepare, read_notebooks
 from .referee import NOT_LOADED, Cause, Entry
-from .workers import Task, complete, start_workers
+from .workers import Task, run_tasks, start_workers
 
-MOST_ENTRIES, MOST_GAMES = 1000, 100_000
-MOST_HOSTS = 30  # seated at once by each job, which bounds the memory
+MAX_ENTRIES = 1000
+MAX_GAMES = 100_000
+MAX_HOSTS = 30  # seated at once by each job, which bounds the memory
 LADDER_GAMES = 1000  # for each house strategy, shared among the entries
 
 
 def _blocks(entries: Sequence[Entry], games: int, seed: int) -> list[Task]:
     """The round robin in blocks, largest first. They do not depend on the number of jobs, so the results cannot."""
-    size = max(1, min(MOST_HOSTS, -(-len(entries) // 4)))
+    size = max(1, min(MAX_HOSTS, -(-len(entries) // 4)))
     groups = [tuple(entries[start : start + size]) for start in range(0, len(entries), size)]
     tasks = []
     for index, hosts in enumerate(groups):
@@ -35,7 +36,7 @@ def _blocks(entries: Sequence[Entry], games: int, seed: int) -> list[Task]:
     return sorted((task for task in tasks if task.games), key=lambda task: -task.games)
 
 
-def _heats(entries: Sequence[Entry], games: int, seed: int) -> list[Task]:
+def _ladder_tasks(entries: Sequence[Entry], games: int, seed: int) -> list[Task]:
     """Each entry against the house ladder, which also finds most of those that fail."""
     return [Task(referee.qualify, (entry, games, seed), games * len(house.LADDER)) for entry in entries]
 
@@ -78,7 +79,9 @@ def _write_results(
     )
     statuses = {}
     for entry in entries:
-        statuses[entry.name] = f"check: {entry.doubt}" if entry.doubt else "ok" if ranking else "no opponent finished"
+        statuses[entry.name] = "ok" if ranking else "no opponent finished"
+        if entry.doubt:
+            statuses[entry.name] = f"check: {entry.doubt}"
         if entry.name in failed:
             statuses[entry.name] = "; ".join(filter(None, [failed[entry.name].words, entry.doubt]))
         if entry.note:
@@ -107,13 +110,13 @@ def run_tournament(
     """`state` is the folder's tournament.json, with this run's options in it."""
     games = state["options"].setdefault("games", 100)
     seed = state["options"].setdefault("seed", 0)
-    if games % 2 or games > MOST_GAMES:
+    if games % 2 or games > MAX_GAMES:
         raise Problem(
-            f"Games are played in pairs with the seats swapped, so --games must be even, and at most {MOST_GAMES:,}."
+            f"Games are played in pairs with the seats swapped, so --games must be even, and at most {MAX_GAMES:,}."
         )
     notebooks = read_notebooks(exercise, path, skip=out)
-    if not 2 <= len(notebooks) <= MOST_ENTRIES:
-        raise Problem(f"A tournament takes 2 to {MOST_ENTRIES:,} entries, and this has {len(notebooks)}.")
+    if not 2 <= len(notebooks) <= MAX_ENTRIES:
+        raise Problem(f"A tournament takes 2 to {MAX_ENTRIES:,} entries, and this has {len(notebooks)}.")
     shown = _shown_names(list(notebooks), out, state, seed)
     save_state(out / "tournament.json", state)
     allowed = Allowed(state["options"].get("timeout", usual_seconds(exercise)))
@@ -121,7 +124,7 @@ def run_tournament(
     against_house = min(games, 2 * max(1, LADDER_GAMES // (2 * len(notebooks))))
     played = multiprocessing.get_context("spawn").Value("q", 0)
     with start_workers(jobs, scheduler, played) as workers:
-        run = partial(complete, workers=workers, played=played, cache=out / "cache")
+        run = partial(run_tasks, workers=workers, played=played, cache=out / "cache")
         tasks = [Task(prepare, (exercise, name, notebook, allowed), 1) for name, notebook in readable.items()]
         with kernel_threads(jobs) as threads:  # a local worker would first have to import nbgrader, which is slow
             results = run(tasks, "Running the notebooks", workers=workers if scheduler else threads, unit="notebook")
@@ -130,7 +133,9 @@ def run_tournament(
             Entry(**prepared[name]["entry"]) if name in prepared else Entry(name, problem=str(notebooks[name]))
             for name in notebooks
         ]
-        found = run(_heats([entry for entry in entries if not entry.problem], against_house, seed), "Against the house")
+        found = run(
+            _ladder_tasks([entry for entry in entries if not entry.problem], against_house, seed), "Against the house"
+        )
         failed = _failures(entries, found)
         found += run(_blocks([entry for entry in entries if entry.name not in failed], games, seed), "Round robin")
     _write_results(entries, found, shown, out, state)

@@ -14,7 +14,8 @@ import types
 from contextlib import suppress
 from typing import Any
 
-from ...checks.running import explain, make_repeatable, seed_global_generators
+from ...checks.randomness import make_repeatable, seed_global_generators
+from ...checks.running import explain
 from ...qwixx import Dice, IllegalMove, Sheet, Table, Turn
 from ...qwixx.moves import legal_moves, open_boxes
 from ...qwixx.sheet import ROWS, Mark
@@ -22,7 +23,11 @@ from ...qwixx.turn import Player
 from .. import parcels
 from ..child import connect, receive, send
 
-DONE, RAISED, ILLEGAL = b"+", b"-", b"!"  # the first byte of a reply
+# The first byte of a reply is one of these three.
+DONE = b"+"
+RAISED = b"-"
+ILLEGAL = b"!"
+
 ROW_CODES = {color: 16 * index for index, color in enumerate(ROWS)}  # a mark's byte is this plus its number
 MARKS: dict[int, Mark | None] = {0: None}  # by byte
 MARKS |= {code + number: Mark(color, number) for color, code in ROW_CODES.items() for number in ROWS[color]}

@@ -12,7 +12,7 @@ from ...qwixx import Game
 from ...qwixx.comparison import win_interval
 from ..files import render
 from ..tables import csv_text
-from .referee import Cause, shares
+from .referee import Cause, Duel, shares
 
 
 @dataclass
@@ -30,7 +30,7 @@ class Standing:
 class Results:
     """The pairings among `names`. An entry that failed anywhere is left out, so the rest meet the same field."""
 
-    def __init__(self, names: Sequence[str], duels: list[dict[str, Any]], ladder: list[dict[str, Any]]) -> None:
+    def __init__(self, names: Sequence[str], duels: list[Duel], ladder: list[Duel]) -> None:
         self.won: dict[str, dict[str, np.ndarray]] = {name: {} for name in names}  # the share of each pair of games
         self.points = dict.fromkeys(names, 0)
         for duel in duels:
@@ -78,7 +78,7 @@ def _standing(name: str, won: np.ndarray, points: int) -> Standing:
 
 
 def _ranges(ranks: list[int], everyones: list[int]) -> str:
-    """A run goes on over a place that nobody holds because of a tie."""
+    """Write ranks as "1 to 4, 7". A place that nobody holds, because of a tie, does not break a run."""
     runs = [list(run) for listed, run in groupby(sorted(set(everyones)), ranks.__contains__) if listed]
     return ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]} to {run[-1]}" for run in runs)
 

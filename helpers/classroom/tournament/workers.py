@@ -62,7 +62,7 @@ def start_workers(jobs: int, scheduler: str | None, played: Any) -> Iterator[Exe
             raise
 
 
-def complete(
+def run_tasks(
     tasks: list[Task], label: str, workers: Executor, played: Any, cache: Path, unit: str = "game"
 ) -> list[Any]:
     """Each task's result, from the cache if an earlier run finished it and had no cause to try again."""

@@ -43,7 +43,8 @@ def _cells_for(cell: NotebookNode, stop: Stop) -> Iterator[NotebookNode]:
         if cell.cell_type == "markdown" and "pause" not in tags:
             yield cell
         return
-    outputs, cell.outputs = cell.outputs, []
+    outputs = cell.outputs
+    cell.outputs = []
     is_folded = cell.metadata.get("jupyter", {}).get("source_hidden")
     if "predict" not in tags and (is_folded or "check" in tags):
         return
