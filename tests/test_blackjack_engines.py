@@ -164,3 +164,13 @@ def test_memory_is_flat():
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.3 * peaks[0]
+
+
+@pytest.mark.parametrize("rules", [bj.Rules(), bj.CASINO])
+def test_a_round_taken_step_by_step_is_the_round_that_play_hand_plays(rules):
+    shoe, same_shoe = bj.shoe_for(rules, seed=1), bj.shoe_for(rules, seed=1)
+    for _ in range(2000):
+        current = bj.deal_round(shoe, 2, rules)
+        while not current.is_over:
+            current = current.act(current.ask(wild))
+        assert sum(current.gains) == bj.play_hand(same_shoe, wild, 2, rules)

@@ -70,9 +70,9 @@ def is_even(counts):
 
 @pytest.mark.parametrize("ticket_bits", [28, 3], ids=["as used", "with many ties"])
 def test_the_quick_shuffle_makes_every_order_equally_likely(ticket_bits):
-    ranks = next(shuffling.by_sorting(240_000, 5, np.random.default_rng(1), ticket_bits))
-    _, counts = np.unique(ranks @ 5 ** np.arange(5), return_counts=True)
-    assert len(counts) == math.factorial(5) and is_even(counts)
+    ranks = next(shuffling.by_sorting(240_000, 6, np.random.default_rng(1), ticket_bits))
+    _, counts = np.unique(ranks @ 6 ** np.arange(6), return_counts=True)
+    assert len(counts) == math.factorial(6) and is_even(counts)
 
 
 def test_the_quick_shuffle_keeps_six_decks_whole_and_favors_no_place():

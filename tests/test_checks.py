@@ -220,18 +220,16 @@ def test_an_old_definition_earns_no_tick():
 def test_the_summary_lists_questions_that_have_not_been_checked():
     cells = solved("war").cells
     code = [cell.source for cell in cells if cell.cell_type == "code"]
-    lines = in_a_kernel(*code[:3], code[-1])[-1].splitlines()
+    lines = in_a_kernel(*code[:4], code[-1])[-1].splitlines()
     assert [line.split()[0] for line in lines] == [*exercise("war").points, "Total"]
     assert "not checked yet" in lines[1] and lines[-1].split()[1:4] == ["4.0", "of", "40"]
 
 
 def test_a_file_that_hides_the_course_is_named(tmp_path):
-    cells = nbformat.read(COURSE / "00_start_here.ipynb", 4).cells
+    code = [cell.source for cell in nbformat.read(COURSE / "00_start_here.ipynb", 4).cells if cell.cell_type == "code"]
     (tmp_path / "helpers.py").touch()
-    [printed] = in_a_kernel(
-        next(cell.source for cell in cells if "check_installation()" in cell.source), folder=tmp_path
-    )
-    assert "Your own file helpers.py" in printed
+    setup, check = in_a_kernel(code[0], next(cell for cell in code if "check_installation()" in cell), folder=tmp_path)
+    assert "Your own file helpers.py" in setup and "Run the folded cell" in check
 
 
 def test_a_whole_traceback_points_at_the_failing_lines():

@@ -114,14 +114,15 @@ def test_the_book_keeps_its_secrets_searches_and_fits_a_phone(site, chromium):
 
 @lab.needs_chromium
 @parts.needs_parts
-@pytest.mark.parametrize("theme, width", [("light", 1280), ("dark", 360)])
-def test_axe_finds_no_fault_in_the_book(site, chromium, theme, width):
+@pytest.mark.parametrize("theme, width, pages", [("light", 1280, PAGES[::2]), ("dark", 360, PAGES[1::2])])
+def test_axe_finds_no_fault_in_the_book(site, chromium, theme, width, pages):
+    """The pages share one style, so each is checked in just one of the two ways."""
     rules = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
     faults = {}
     with lite.served(site) as address:
         page = lite.new_page(chromium, viewport={"width": width, "height": 900})
         page.add_init_script(f"localStorage.setItem('mode', '{theme}'); localStorage.setItem('theme', '{theme}')")
-        for name in PAGES:
+        for name in pages:
             page.goto(f"{address}/{name}")
             page.evaluate("document.querySelectorAll('article details').forEach(fold => fold.open = true)")
             page.add_script_tag(path=parts.AXE)

@@ -69,7 +69,7 @@ def test_an_error_is_the_last_step():
         ("while True:\n        pass", "Stopped after 500 steps"),
         ("while True:\n        try:\n            x = 1\n        except BaseException:\n            pass", "500 steps"),
         ("return f()", "Stopped after 500 steps"),
-        ("from helpers import war\n    war.play_household(seed=1); [war.deal() for _ in iter(int, 1)]", "seconds"),
+        ("from helpers import war\n    list(iter(war.deal, None))", "seconds"),
     ],
 )
 def test_an_endless_call_is_stopped(body, words, monkeypatch):

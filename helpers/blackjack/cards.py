@@ -159,7 +159,8 @@ _HAND_VALUES = frozenset([*range(22), NATURAL])
 
 def as_cards(cards: Iterable[int]) -> Cards:
     """Check that these are blackjack cards, and return them as a tuple of ints."""
-    if isinstance(cards, str) or not hasattr(cards, "__iter__"):
+    is_list_like = type(cards) is list or type(cards) is tuple  # the quick test first
+    if not is_list_like and (isinstance(cards, str) or not hasattr(cards, "__iter__")):
         raise TypeError(
             f"Cards come in a list, such as [10, 1] or [7], not as {cards!r}."
         )

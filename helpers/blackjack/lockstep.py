@@ -57,14 +57,14 @@ def batches(
     size = len(DECK) * rules.decks if rules.decks else INFINITE_CUT + SPARE_CARDS
     shoes_needed = 1 + CARDS_PER_ROUND * hands // _cut(rules)
     tables = min(CARDS_PER_BATCH // size, shoes_needed)
-    shuffle = shuffling.by_sorting if quick_shuffle else shuffling.by_swapping
-    shuffled = shuffle(tables, size, rng)
-    while True:
-        if rules.decks:
-            ranks = np.ascontiguousarray(next(shuffled).T)
-        else:
+    if rules.decks:
+        shuffle = shuffling.by_sorting if quick_shuffle else shuffling.by_swapping
+        for shoes in shuffle(tables, size, rng):
+            yield play_shoes(machine, shoes.T, rules, rng, counting)
+    else:
+        while True:
             ranks = _draw(rng, (size, tables))
-        yield play_shoes(machine, ranks, rules, rng, counting)
+            yield play_shoes(machine, ranks, rules, rng, counting)
 
 
 def play_shoes(
@@ -80,8 +80,8 @@ def play_shoes(
 
     # Keep only the cards that finished a hand, and look up what each hand won.
     places = np.flatnonzero(events != NO_EVENT)
-    found = events.take(places)
-    gains = machine.gain.take(found)
+    found = events.take(places, mode="wrap")
+    gains = machine.gain.take(found, mode="wrap")
 
     # Add each earlier hand of a split to the hand that ends its round.
     ends_round = (found & ENDS_ROUND).view(bool)
@@ -126,8 +126,9 @@ def _events(
                 more = _draw(rng, (SPARE_CARDS, tables))
             ranks = np.concatenate([ranks, more])
         state += ranks[len(events)]
-        events.append(machine.event.take(state))
-        state = machine.next_state.take(state)
+        # No index is ever too large. But `take` is quickest when told to wrap them.
+        events.append(machine.event.take(state, mode="wrap"))
+        state = machine.next_state.take(state, mode="wrap")
         if len(events) >= cut:  # past the cut card, a table stops when its round ends
             state[state == NEW_ROUND] = IDLE
     return np.ascontiguousarray(np.array(events).T)

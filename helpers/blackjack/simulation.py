@@ -140,13 +140,18 @@ class _Run:
 
     def __post_init__(self) -> None:
         check_rules(self.rules)
+        if not callable(self.bet):
+            check_bet(self.bet)
         self.rng = np.random.default_rng(self.seed)
 
     def batches(
         self, *, plain: bool, progress: bool, counting: bool
     ) -> Iterator[Batch]:
-        """Exactly `hands` rounds, from the fast engine if it can play them."""
-        engine = self._hand_by_hand()
+        """Exactly `hands` rounds, from the fast engine if it can play them.
+
+        `counting` asks for the true count before each round. A bet function needs it.
+        """
+        engine = self._hand_by_hand(counting)
         if not plain:
             try:
                 engine = self._with_numpy(counting)
@@ -167,9 +172,10 @@ class _Run:
     def _bet_at(self, true_count: float) -> float:
         return check_bet(self.bet(true_count) if callable(self.bet) else self.bet)
 
-    def _hand_by_hand(self) -> Iterator[Batch]:
+    def _hand_by_hand(self, counting: bool) -> Iterator[Batch]:
         """The plain loop. A batch ends only where a shoe does, or at the last hand."""
         shoe = shoe_for(self.rules, self.rng)
+        finite_shoe = shoe if isinstance(shoe, FiniteShoe) else None
         hands_left = self.hands
         while hands_left > 0:
             gains: list[float] = []
@@ -177,24 +183,22 @@ class _Run:
             bets = []
             shoe_starts = []
             for played in range(hands_left):
-                count = 0.0
-                is_new_shoe = True  # an infinite deck is as good as new in every round
-                if isinstance(shoe, FiniteShoe):
-                    count = shoe.true_count
-                    is_new_shoe = played == 0 or shoe.is_spent
-                if is_new_shoe:
+                # An infinite deck is as good as new in every round.
+                if finite_shoe is None or finite_shoe.is_spent or played == 0:
                     if played >= PLAIN_BATCH:
                         break
                     shoe_starts.append(played)
-                counts.append(count)
-                bets.append(self._bet_at(count))
+                if counting:
+                    count = finite_shoe.true_count if finite_shoe else 0.0
+                    counts.append(count)
+                    bets.append(self._bet_at(count))
                 gains.append(play_hand(shoe, self.strategy, 1, self.rules))
             hands_left -= len(gains)
             yield Batch(
                 gains=np.array(gains),
                 shoe_starts=np.array(shoe_starts),
-                true_counts=np.array(counts),
-                bets=np.array(bets, dtype=float),
+                true_counts=np.array(counts) if counting else None,
+                bets=np.array(bets, dtype=float) if counting else self._bet_at(0.0),
             )
 
     def _with_numpy(self, counting: bool) -> Iterator[Batch]:

@@ -5,10 +5,11 @@ This is the plain engine. The faster ones are tested against it.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from .cards import NATURAL, Cards, payout, value_of
-from .hands import Hand, check_bet, dealer_cards, double_down, hit, new_hand, split_pair
+from .cards import NATURAL, Cards, as_cards, payout, value_of
+from .hands import Hand, check_bet, dealer_cards, double_down, hit, split_pair
 from .rules import ACTIONS, Rules, Strategy, first_allowed
 from .shoes import FiniteShoe, Shoe
 
@@ -27,17 +28,71 @@ def play_hand(
     >>> bj.play_hand(shoe, bj.strategy_simple, bet=5)
     5.0
     """
-    current = deal_round(shoe, bet, rules)
-    while not current.is_over:
-        action = current.ask(strategy)
-        current = current.act(action)
-    return float(sum(current.gains))
+    dealer, first_hand = _deal(shoe, bet, rules)
+    face_up = dealer[0]
+    hands = [first_hand]  # a split adds another
+    active = 0  # the index of the hand that is being played
+    if _ends_at_the_peek(dealer, rules):
+        active = 1
+
+    while active < len(hands):
+        cards = hands[active].cards
+        allowed = rules.actions(cards, len(hands))
+        if allowed:
+            answer = strategy(list(cards), face_up)
+            action = first_allowed(answer, allowed, cards, face_up)
+            active = _take(action, hands, active)
+        else:  # it is bust, or it is a split ace
+            active += 1
+    return float(sum(_gains(dealer, hands, rules)))
+
+
+def _deal(shoe: Shoe, bet: float, rules: Rules) -> tuple[Cards, Hand]:
+    """The dealer has no choices, so the dealer's whole hand is drawn first, unseen."""
+    check_bet(bet)
+    if isinstance(shoe, FiniteShoe):
+        shoe.start_round()
+    dealer = tuple(dealer_cards(shoe, rules))
+    return dealer, Hand(shoe, as_cards(shoe(2)), bet)
+
+
+def _ends_at_the_peek(dealer: Cards, rules: Rules) -> bool:
+    """A dealer who peeks, and finds a natural, ends the round before you can act."""
+    return rules.peek and value_of(dealer) == NATURAL
+
+
+def _take(action: str, hands: list[Hand], active: int) -> int:
+    """Change `hands` by one action, and return the index of the hand to play next."""
+    if action == "S":
+        return active + 1
+    if action == "H":
+        hands[active] = hit(hands[active])
+        return active
+    if action == "D":
+        hands[active] = double_down(hands[active])
+        return active + 1  # a doubled hand gets no more cards
+    first, second = split_pair(hands[active])
+    hands[active] = first
+    hands.insert(active + 1, second)
+    return active
+
+
+def _gains(dealer: Cards, hands: Sequence[Hand], rules: Rules) -> list[float]:
+    """What each finished hand wins."""
+    dealer_value = value_of(dealer)
+    after_split = len(hands) > 1
+    gains = []
+    for hand in hands:
+        value = value_of(hand.cards, after_split)
+        gains.append(hand.bet * payout(dealer_value, value, rules.natural_pays))
+    return gains
+
+
+# The same round, one action at a time. The blackjack widget is built on this.
 
 
 def deal_round(shoe: Shoe, bet: float = 1, rules: Rules = Rules()) -> Round:
     """Start a round that you can play one action at a time, with `Round.act`.
-
-    The dealer has no choices, so the dealer's whole hand is drawn first, unseen.
 
     >>> current = bj.deal_round(bj.scripted_shoe([10, 8, 10, 9]))
     >>> current.actions
@@ -45,15 +100,9 @@ def deal_round(shoe: Shoe, bet: float = 1, rules: Rules = Rules()) -> Round:
     >>> current.act("S").gains
     [1.0]
     """
-    check_bet(bet)
-    if isinstance(shoe, FiniteShoe):
-        shoe.start_round()
-    dealer = tuple(dealer_cards(shoe, rules))
-    hand = new_hand(shoe, bet=bet)
-    if rules.peek and value_of(dealer) == NATURAL:
-        # The dealer peeks and has a natural, so the player's hand is finished too.
-        return Round(rules, dealer, (hand,), active=1)
-    return Round(rules, dealer, (hand,), active=0)
+    dealer, hand = _deal(shoe, bet, rules)
+    active = 1 if _ends_at_the_peek(dealer, rules) else 0
+    return Round(rules, dealer, (hand,), active)
 
 
 class Round(NamedTuple):
@@ -91,11 +140,7 @@ class Round(NamedTuple):
     @property
     def gains(self) -> list[float]:
         """What each hand wins, once the round is over."""
-        dealer = value_of(self.dealer)
-        gains = []
-        for hand, value in zip(self.hands, self.values):
-            gains.append(hand.bet * payout(dealer, value, self.rules.natural_pays))
-        return gains
+        return _gains(self.dealer, self.hands, self.rules)
 
     def ask(self, strategy: Strategy) -> str:
         """The letter of the action that a strategy takes here."""
@@ -113,18 +158,7 @@ class Round(NamedTuple):
             )
 
         hands = list(self.hands)
-        active = self.active
-        if action == "S":
-            active += 1
-        elif action == "H":
-            hands[active] = hit(hands[active])
-        elif action == "D":
-            hands[active] = double_down(hands[active])
-            active += 1  # a doubled hand gets no more cards
-        else:
-            first, second = split_pair(hands[active])
-            hands[active] = first
-            hands.insert(active + 1, second)
+        active = _take(action, hands, self.active)
 
         # Pass over any hand that has no choice left: a bust, or a split ace.
         while active < len(hands):

@@ -10,7 +10,13 @@ from typing import Any
 from .running import Attempt
 from .values import to_builtin
 
-FROM_THE_SOLUTION: Any = object()  # stands in for the expected value of a bare case
+
+class _FromTheSolution:
+    def __repr__(self) -> str:
+        return "<what the model solution gives>"
+
+
+FROM_THE_SOLUTION: Any = _FromTheSolution()  # stands in for the expected value of a bare case
 
 
 class NoValue:

@@ -36,17 +36,21 @@ def parse_pile(text: str) -> list[int]:
 def _happened(game: war.Game, step: int) -> str:
     if step == 0:
         return "The deal. Each pile's top card is on the left."
+    return f"Round {step:,}: {_round_in_words(game, step)}"
+
+
+def _round_in_words(game: war.Game, step: int) -> str:
     before = game.position(step - 1)
     after = game.position(step)
     card1 = before.pile1[0]
     card2 = before.pile2[0]
     if card1 == card2:
-        return f"Round {step:,}: {card1} ties {card2}. " + (
-            "Both go to the pot." if after.pot else "Each goes under its own pile."
-        )
-    player, high, low = (1, card1, card2) if len(after.pile1) > len(before.pile1) else (2, card2, card1)
+        where = "Both go to the pot." if after.pot else "Each goes under its own pile."
+        return f"{card1} ties {card2}. {where}"
+    player = 1 if len(after.pile1) > len(before.pile1) else 2
+    low, high = sorted([card1, card2])
     taken = "both and the pot" if before.pot else "both"
-    return f"Round {step:,}: {high} beats {low}. Player {player} takes {taken}."
+    return f"{high} beats {low}. Player {player} takes {taken}."
 
 
 def _standing(game: war.Game, step: int) -> str:
@@ -156,7 +160,7 @@ class WarStepper(Stepper):
             f"Round {self.step:,} is the first that goes wrong.",
             departure.fault,
             f"Before the round: {list(before.pile1)} and {list(before.pile2)}",
-            _happened(self.game, self.step).partition(": ")[2],
+            _round_in_words(self.game, self.step),
             f"So the rules give: {list(after.pile1)} and {list(after.pile2)}",
         ]
         shapes: list[Shape] = []

@@ -186,16 +186,18 @@ class Table:
 
         # Rules 3 and 6: everybody chose before any mark was made, so several players
         # can lock, even in the same row.
-        self._white_marks = []
+        white_marks = []
         another_player_locked = False
         for seat, move in enumerate(moves):
-            self._white_marks.append(move.white)
-            if move.white is not None:
-                has_locked = self._mark(seat, move.white)
+            mark = move.white
+            white_marks.append(mark)
+            if mark is not None:
+                has_locked = self._mark(seat, mark)
                 if has_locked and seat != self.roller:
                     another_player_locked = True
+        self._white_marks = white_marks
 
-        if is_over(self.locked):
+        if self.locked and is_over(self.locked):
             # Rule 9: the game has ended, so there is no color action and no penalty.
             self._color_action(PASS)
         elif another_player_locked:
@@ -236,8 +238,9 @@ class Table:
             self.locked,
         )
         self.steps.append(step)
-        if is_over(self.locked, self.sheets[roller].penalties):  # rule 9
-            self.asked = ()
+        may_be_over = self.locked or move.penalty
+        if may_be_over and is_over(self.locked, self.sheets[roller].penalties):
+            self.asked = ()  # rule 9
         else:
             self._roll((roller + 1) % len(self.players))  # rule 1
 

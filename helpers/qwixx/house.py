@@ -91,17 +91,18 @@ def thrifty(turn: Turn) -> Move:
     penalty costs 2.2. If marking nothing is worth as much as the best mark, it marks
     nothing. Other ties go to the move that comes first in `turn.moves`.
     """
-    mark_nothing = turn.moves[-1]
-    return max(mark_nothing, *turn.moves, key=_worth)  # max keeps the first of equals
-
-
-def _worth(move: LegalMove) -> float:
-    if move.penalty:
-        return -PENALTY_PRICE
-    worth = MARK_PRICE * len(move.marks) - SKIP_PRICE * move.skipped
-    if move.locks:
-        worth += LOCK_PRICE
-    return worth
+    best_move = turn.moves[-1]  # the move that marks nothing
+    best_worth = -PENALTY_PRICE if best_move.penalty else 0.0
+    for move in turn.moves[:-1]:
+        worth = MARK_PRICE - SKIP_PRICE * move.skipped
+        if move.white and move.color:
+            worth += MARK_PRICE  # for the second mark
+        if move.locks:
+            worth += LOCK_PRICE
+        if worth > best_worth:
+            best_move = move
+            best_worth = worth
+    return best_move
 
 
 USUAL_ROLLS = 24  # about how long a game between good players lasts

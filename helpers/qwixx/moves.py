@@ -148,29 +148,29 @@ def roller_moves(
     color_boxes: list[Box | None] = [None]  # None is to leave the color action out
     white_dice = (white1,) if white1 == white2 else (white1, white2)
     for white_die in white_dice:
-        for box in (
+        offered = (
             red[white_die + red_die],
             yellow[white_die + yellow_die],
             green[white_die + green_die],
             blue[white_die + blue_die],
-        ):
+        )
+        for box in offered:
             if box is not None:
                 color_boxes.append(box)
 
     # Each look-up gives a move, or None for two boxes that cannot both be marked.
-    moves = []
-    for box in color_boxes:
-        moves.append(_WITHOUT_WHITE[box])
+    # `map(d.__getitem__, keys)` is a quicker way to write `[d[key] for key in keys]`.
+    moves = list(map(_WITHOUT_WHITE.__getitem__, color_boxes))
+    white_sum = white1 + white2
     for boxes in rows:
-        white = boxes[white1 + white2]
+        white = boxes[white_sum]
         if white is None:
             continue
         known_moves = white.known_moves
         if white.locks and is_over(locked.union(white.locks)):
             moves.append(known_moves[None])  # rule 9: no color action follows
         else:
-            for box in color_boxes:
-                moves.append(known_moves[box])
+            moves += map(known_moves.__getitem__, color_boxes)
     return (*filter(None, moves), PENALTY)
 
 

@@ -157,7 +157,7 @@ class Sheet(NamedTuple):
         """
         fields: list = list(self)
         index = ROW_INDEX[mark.row]
-        fields[index] = (*fields[index], mark.number)
+        fields[index] = tuple(fields[index]) + (mark.number,)
         return Sheet._make(fields)
 
     def with_penalty(self) -> "Sheet":

@@ -27,9 +27,10 @@ def speed(label, hands, play):
 
 if __name__ == "__main__":
     simulate, basic = partial(bj.simulate, seed=1, progress=False), bj.best_strategy(bj.CASINO)
-    speed("simulate, the source's game", 100_000_000, partial(simulate, bj.strategy_simple))
+    speed("simulate, an infinite deck", 100_000_000, partial(simulate, bj.strategy_simple))
     speed("simulate, casino rules and six decks", 50_000_000, partial(simulate, basic, rules=bj.CASINO))
-    speed("plain loop, the source's game", 50_000, partial(simulate, bj.strategy_simple, plain=True))
+    speed("the same, with quick_shuffle", 50_000_000, partial(simulate, basic, rules=bj.CASINO, quick_shuffle=True))
+    speed("plain loop, an infinite deck", 50_000, partial(simulate, bj.strategy_simple, plain=True))
     speed("plain loop, casino rules and six decks", 50_000, partial(simulate, basic, rules=bj.CASINO, plain=True))
     try:
         speed("Gymnasium Blackjack-v1", 20_000, gymnasium_hands)

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import time
 from itertools import pairwise
 
 import numpy as np
@@ -12,7 +13,19 @@ from helpers.checks import strategy as grading
 from helpers.checks.fingerprints import fixed_positions
 from helpers.qwixx import house
 
-from . import median_seconds, timed
+from . import median_seconds
+
+
+class TimedLines(io.StringIO):
+    def __init__(self):
+        super().__init__()
+        self.start = time.perf_counter()
+        self.lines = []
+
+    def write(self, text):
+        if text.strip():
+            self.lines.append(f"{time.perf_counter() - self.start:5.1f} {text.strip()}")
+        return len(text)
 
 
 def compare(one, other, games):
@@ -60,8 +73,8 @@ if __name__ == "__main__":
     solution = {"qwixx": qwixx}
     exec(notebook.cells[place(notebook, "strategy_answer")].source, solution)
     print(compare(solution["strategy"], house.thrifty, 10_000))
-    with contextlib.redirect_stdout(io.StringIO()):
-        seconds, _ = timed(lambda: checks.strategy_report(solution["strategy"]))
-    print(f"strategy_report on the worked solution: {seconds:.0f} s")
+    with contextlib.redirect_stdout(TimedLines()) as report:
+        checks.strategy_report(solution["strategy"])
+    print("strategy_report on the worked solution, with the second at which each line came:", *report.lines, sep="\n")
     misgrading(house.thrifty, house.greedy, house.default, grading.PASS_RATE)
     misgrading(solution["strategy"], house.thrifty, house.thrifty, grading.FULL_RATE)

@@ -1,23 +1,27 @@
 """Time and memory of tournaments between entries of thrifty's weight. Arguments: ENTRIESxGAMES ..."""
 
-import inspect
 import sys
 import tempfile
 from pathlib import Path
 
 from samples import read_csv, save
 
-from helpers.qwixx import house
-
 from . import run_module
 
+ENTRY = """
+def worth(move):
+    return -2.2 if move.penalty else 1.5 * len(move.marks) - {skip_price} * move.skipped + 3 * len(move.locks)
+
+def strategy(turn):
+    return max(turn.moves, key=worth)
+"""
+
 if __name__ == "__main__":
-    code = "from helpers.qwixx import Move, Turn\n" + inspect.getsource(house.thrifty).replace("thrifty", "strategy")
     for size in sys.argv[1:] or ["12x100", "12x1000", "40x100", "120x100"]:
         entries, games = map(int, size.split("x"))
         with tempfile.TemporaryDirectory() as name:
             for number in range(entries):
-                save(Path(name, f"in/e{number}.py"), code.replace("10 * move", f"{8 + number % 5} * move"))
+                save(Path(name, f"in/e{number}.py"), ENTRY.format(skip_price=(8 + number % 5) / 10))
             out = Path(name, "out")
             seconds, memory = run_module(
                 "helpers", "tournament", Path(name, "in"), "--out", out, "--games", games, "--jobs", 2

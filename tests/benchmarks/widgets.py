@@ -1,4 +1,4 @@
-"""Milliseconds from a click to the changed picture, in a real JupyterLab."""
+"""Milliseconds from a click to the changed picture, and to the first sign of life, in a real JupyterLab."""
 
 import tempfile
 from pathlib import Path
@@ -21,6 +21,8 @@ def pile_total(cards):
 WIDGETS = {  # each with the controls to click in turn
     "war_stepper()": ["Next"],
     f"war_stepper({LONG})": ["Last", "Back", "First"],
+    f"war_stepper({LONG}, seed=1)": ["Deal"],
+    "qwixx_sheet(qwixx.house.champion, seed=4)": ["New game"],
     "blackjack_table(bj.strategy_simple, seed=1, bankroll=99)": ["Strategy's move"],
     "qwixx_replay(qwixx.play_game([qwixx.default_strategy] * 2, seed=1))": ["Next"],
     "qwixx_sheet(seed=4)": ["7", "Undo"],
@@ -29,10 +31,17 @@ WIDGETS = {  # each with the controls to click in turn
     "sampling_explorer([-1, 0, 1, 1.5], [0.5, 0.08, 0.38, 0.04])": ["Draw again"],
 }
 CLICK = """(panel, label) => new Promise(done => {
+    let sign = Infinity;
     const start = performance.now(), watcher = new MutationObserver(() => {
         watcher.disconnect();
-        requestAnimationFrame(() => done(performance.now() - start));
+        requestAnimationFrame(() => done([performance.now() - start, Math.min(sign, performance.now() - start)]));
     });
+    const look = () => {
+        const working = getComputedStyle(panel, '::after');
+        if (working.content != 'none' && working.opacity == '1') sign = performance.now() - start;
+        else if (performance.now() - start < 1000) requestAnimationFrame(look);
+    };
+    look();
     watcher.observe(panel.querySelector('svg[role=img]').parentNode, {childList: true});
     [...panel.querySelectorAll('button')].find(button => button.textContent.trim() == label).click();
 })"""
@@ -52,4 +61,6 @@ if __name__ == "__main__":
             for label in (labels * 24)[:24]:
                 page.wait_for_timeout(250)
                 times.append(panel.evaluate(CLICK, label))
-            print(f"{source[:40]:42} median {median(times):4.0f} ms, slowest {max(times):4.0f} ms")
+            changes, signs = zip(*times)
+            figures = f"median {median(changes):4.0f} ms, slowest {max(changes):4.0f} ms"
+            print(f"{source[:24]:25}{labels[0]:16}{figures}; slowest to change or say Working {max(signs):4.0f} ms")

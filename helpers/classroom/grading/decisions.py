@@ -15,7 +15,7 @@ from ..intake.hand_ins import labels
 from ..intake.matching import Matcher
 from ..intake.roster import Student
 from ..publishing.exercises import Exercise
-from ..tables import name_key
+from ..tables import name_key, words
 from .flags import Flag
 from .ledger import Record
 from .rows import Row
@@ -75,7 +75,10 @@ class Decisions:
             return set()
         by_name = [(name, student) for student in self.matcher.students for name in student.full_names]
         close = get_close_matches(name_key(text), [name for name, _ in by_name], cutoff=0.85)
-        return self.matcher.called(text) | {student for name, student in by_name if name in close}
+        misspelled = {student for name, student in by_name if name in close}
+        given = set(words(text))
+        shortened = {student for student in self.matcher.students if given and given <= set(words(student.name))}
+        return self.matcher.called(text) | misspelled | shortened
 
     def _advice(self, text: str) -> str:
         names = sorted(student.name for student in self._perhaps(text))
@@ -176,8 +179,8 @@ class Decisions:
         handed_in = [row for row in theirs if row.owner]
         absent = [row for row in theirs if not row.owner]
         if len(handed_in) > 1 and absent:
-            words = f"{said[0].where}: several partners handed in, so whose mark does {absent[0].student} get?"
-            absent[0].flags.append(Flag("decision", words))
+            doubt = f"{said[0].where}: several partners handed in, so whose mark does {absent[0].student} get?"
+            absent[0].flags.append(Flag("decision", doubt))
         elif handed_in and absent:
             for row in absent:
                 self.rows.remove(row)

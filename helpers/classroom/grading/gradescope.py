@@ -45,6 +45,7 @@ def make_zip(exercise: Exercise, path: Path, opponents: list[dict[str, Any]]) ->
         "opponents.json": json.dumps(opponents),
         "exercise.json": json.dumps(versions),
         "helpers/course/route.toml": (COURSE / "route.toml").read_bytes(),
+        "helpers/classroom/templates/setup_cell.py.in": (TEMPLATES / "setup_cell.py.in").read_bytes(),
     }
     files |= {f"data/{name}": content for name, content in exercise.files.items()}
     for file in package_files():
