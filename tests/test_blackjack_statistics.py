@@ -60,6 +60,7 @@ def test_a_counters_interval_holds_it_too():
 def test_too_few_hands_are_called_too_few(hands, bet, is_enough, plain):
     result = bj.simulate(bj.strategy_dealer, hands, bj.CASINO, seed=1, bet=bet, plain=plain)
     assert ("too few hands" not in repr(result)) == math.isfinite(result.interval[1]) == is_enough
+    assert ("100 shoes" in repr(result)) == (hands == 2000)
 
 
 def is_even(counts):

@@ -10,8 +10,9 @@ import psutil
 import pytest
 
 from helpers.classroom import launcher
-from helpers.classroom.tournament import referee
-from helpers.classroom.tournament.referee import Entry, Forfeit, Seat
+from helpers.classroom.tournament import referee, rounds
+from helpers.classroom.tournament.entry import Entry, Forfeit
+from helpers.classroom.tournament.players import SEAT, HouseSeat, Seat
 
 PASSES = "\ndef strategy(turn): return turn.moves[-1]"
 DICEY = """import random
@@ -47,9 +48,9 @@ def leaves(pid):
 @forks
 def test_both_kinds_play_the_same_games(monkeypatch):
     entries = [Entry(name, DICEY) for name in "abc"]
-    forked = referee.play_block(entries, (), 20, 0)
+    forked = rounds.play_block(entries, (), 20, 0)
     monkeypatch.setattr(launcher, "FORK", False)
-    assert referee.play_block(entries, (), 20, 0) == forked and len(forked["duels"]) == 3
+    assert rounds.play_block(entries, (), 20, 0) == forked and len(forked["duels"]) == 3
 
 
 def test_each_seat_has_a_scratch_folder_and_a_package_of_its_own(fork):
@@ -83,14 +84,14 @@ os.waitpid(child, 0)"""
             seat.begin(2, 0)
             orphan = int(Path(seat.scratch.name, "orphan").read_text())
         assert leaves(orphan)
-        assert referee.duel(bystander, referee.HouseSeat("passes", lambda turn: turn.moves[-1]), 2, 0)["pairs"][2] == 1
+        assert referee.duel(bystander, HouseSeat("passes", lambda turn: turn.moves[-1]), 2, 0)["pairs"][2] == 1
 
 
 @forks
 def test_losing_the_template_costs_no_entry_its_place():
     with Seat(Entry("earlier", PASSES)) as earlier:
-        launcher.templates[referee.SEAT].process.kill()
-        launcher.templates[referee.SEAT].process.wait()
+        launcher.templates[SEAT].process.kill()
+        launcher.templates[SEAT].process.wait()
         for forked in False, True:
             with Seat(Entry("later", PASSES)) as later:
                 assert referee.duel(earlier, later, 2, 0)["pairs"] == [0, 0, 1, 0, 0]
@@ -100,9 +101,9 @@ def test_losing_the_template_costs_no_entry_its_place():
 def test_nothing_outlives_a_killed_referee(fork, tmp_path):
     script = f"""import os, psutil, tempfile, threading
 from helpers.classroom import launcher
-from helpers.classroom.tournament import referee
+from helpers.classroom.tournament import entry, players
 launcher.FORK, tempfile.tempdir = {fork}, "."
-seat = referee.Seat(referee.Entry("endless", "open('busy', 'w').close()\\nwhile True: pass"))
+seat = players.Seat(entry.Entry("endless", "open('busy', 'w').close()\\nwhile True: pass"))
 threading.Thread(target=seat.begin, args=(2, 0)).start()
 while not os.listdir(seat.scratch.name):
     pass

@@ -31,9 +31,9 @@ def strategy(turn):
         open({str(asked)!r}, "w").close()
         time.sleep(0.5)
     return turn.moves[0]"""
-    script = f"""from helpers.classroom.tournament import referee
-referee.REPLY_SECONDS = 0.5
-print(repr(referee.fault_of(referee.Entry("a", {code!r}))))"""
+    script = f"""from helpers.classroom.tournament import entry, players, trials
+players.REPLY_SECONDS = 0.5
+print(repr(trials.fault_of(entry.Entry("a", {code!r}))))"""
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, text=True) as run:
         while not asked.exists() and run.poll() is None:
             time.sleep(0.01)

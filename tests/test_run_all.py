@@ -17,7 +17,8 @@ from helpers.classroom.intake.notebooks import clean_notebook
 from helpers.classroom.publishing.labels import grade_id, is_skipped
 from helpers.classroom.run_all import Allowed
 from helpers.classroom.tournament.entries import prepare
-from helpers.classroom.tournament.referee import Entry, Seat
+from helpers.classroom.tournament.entry import Entry
+from helpers.classroom.tournament.players import Seat
 
 STAGE = "qwixx_3_strategy"
 # Each changes TABLE["all"]["step"] in its own way. Whether an answer is right depends on which of them Run All meets.

@@ -166,10 +166,10 @@ def test_a_student_with_only_a_browser(tmp_path, chromium):
             page.get_by_role("menuitem", name="Download").click()
         download.value.save_as(tmp_path / "in/ada.ipynb")
 
-        lite.open_notebook(page, address, "04_testing_hand_value.ipynb")
-        tests = "from helpers.checks import run_pytest\nrun_pytest('first_tests')"
+        # The new week's files have arrived. This kernel will do for them, since starting another is slow.
+        tests = "from helpers.checks import run_pytest\nrun_pytest('../first_tests')"
         assert "1 failed" in lite.text_of(lite.run_cell(page, 1, tests))
-        lite.run_cell(page, 1, "open('first_tests/test_scoring.py', 'w').write('def test_it(): assert True')")
+        lite.run_cell(page, 1, "open('../first_tests/test_scoring.py', 'w').write('def test_it(): assert True')")
         assert "1 passed" in lite.text_of(lite.run_cell(page, 1, tests))
         assert page.elsewhere == []
 

@@ -4,8 +4,9 @@ import pytest
 from samples import ROOT, add, exercise, read_csv, save, simgames, solved, untouched
 
 from helpers import qwixx
-from helpers.classroom.tournament import aliases, referee, seat, standings
-from helpers.classroom.tournament.referee import Cause, Entry, Forfeit, HouseSeat, Seat
+from helpers.classroom.tournament import aliases, referee, rounds, seat, standings
+from helpers.classroom.tournament.entry import FORGED, Cause, Entry, Forfeit
+from helpers.classroom.tournament.players import HouseSeat, Seat
 from helpers.qwixx import house
 from helpers.qwixx.game import derive_seed
 
@@ -88,14 +89,14 @@ def test_a_dask_cluster_gives_the_same_standings(folder):
 
 @pytest.mark.parametrize("body", ["while True: pass", "while True: print('spam')"])
 def test_an_entry_that_hangs_forfeits(monkeypatch, body):
-    monkeypatch.setattr(referee, "REPLY_SECONDS", 1)
+    monkeypatch.setattr("helpers.classroom.tournament.players.REPLY_SECONDS", 1)
     with Seat(Entry("slow", f"def strategy(turn):\n {body}")) as slow, pytest.raises(Forfeit, match="out of time"):
         referee.duel(slow, HouseSeat("tidy", house.tidy), 2, 0)
 
 
 def test_an_entry_that_is_slow_in_every_game_forfeits(monkeypatch):
     """No one batch of turns takes too long, but the games together do."""
-    monkeypatch.setattr(referee, "REPLY_SECONDS", 1)
+    monkeypatch.setattr("helpers.classroom.tournament.players.REPLY_SECONDS", 1)
     code = """import time
 def strategy(turn):
     end = time.process_time() + 0.1
@@ -108,7 +109,7 @@ def strategy(turn):
 def test_an_entry_that_fails_late_is_dropped_from_every_pairing():
     tires = "n = []\ndef strategy(turn):\n n.append(1)\n assert len(n) < 120\n return turn.moves[0]"
     entries = [Entry("tires", tires), *(Entry(name, PRICED.format(2)) for name in "abc")]
-    block = referee.play_block(entries, (), 4, 0)
+    block = rounds.play_block(entries, (), 4, 0)
     assert list(block["failed"]) == ["tires"] and any("tires" in duel["names"] for duel in block["duels"])
     assert [line.games for line in standings.Results("abc", block["duels"], []).standings()] == [8, 8, 8]
 
@@ -155,7 +156,7 @@ def test_the_referee_does_not_rely_on_a_seats_own_checks(patch):
     entry = Entry("cheat", code + "def strategy(turn): return qwixx.Move(color=qwixx.Mark('red', 12))")
     with Seat(entry) as cheat, pytest.raises(Forfeit, match="not among turn.moves"):
         referee.duel(cheat, HouseSeat("tidy", house.tidy), 2, 0)
-    assert referee.qualify(entry, 2, 0) == {"failed": {"cheat": referee.FORGED}, "try_again": False}
+    assert rounds.qualify(entry, 2, 0) == {"failed": {"cheat": FORGED}, "try_again": False}
 
 
 def test_who_cannot_be_told_apart():

@@ -50,7 +50,8 @@ def code_in(stop):
         if "predict" in tags:
             yield index, predict_arguments(cell).get("code", "")
         elif cell.cell_type == "markdown":
-            yield from ((index, code.replace(STUB, "...")) for code in FENCED.findall(cell.source))
+            for code in FENCED.findall(cell.source):
+                yield index, code.replace(STUB, "...").replace("??", "")  # ?? is Jupyter's, and not Python
         elif not is_folded(cell):
             yield index, cell.source.replace(STUB, "...")
 

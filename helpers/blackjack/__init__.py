@@ -3,11 +3,15 @@
 A card is a number from 1 (an ace) to 10. A strategy is a function of
 `(mine, dealer_face_up)` that returns "H" (hit), "S" (stand), "D" (double) or
 "P" (split). It may add fallbacks: "DH" means double if that is allowed, or else hit.
+An answer in which no action is allowed is an error.
+
+The main functions are `hand_value`, `winnings`, `play_hand`, `simulate` and
+`best_strategy`, and `Rules` describes a table. Try `help(bj.simulate)`.
 
 To find a rule, read these files, in this order:
 
     cards.py        what a hand is worth, who wins, and what a win pays
-    rules.py        when the dealer hits; when you may double or split
+    rules.py        when the dealer hits; when you may double or split; fallbacks
     shoes.py        where cards come from; shuffling; the Hi-Lo count
     hands.py        what hitting, doubling and splitting do to a hand
     table.py        one round from start to end, with the dealer's peek
@@ -16,7 +20,7 @@ To find a rule, read these files, in this order:
 These answer the question "how good is a strategy?":
 
     simulation.py   `simulate` and `record`
-    totals.py       the mean, its standard error and the 95% interval
+    totals.py       a `Result`: the mean, its standard error and its 95% interval
     exact.py        the same answers by calculation, and the best strategy
 
 The rest are there to make those quick. They add no rule to the game, so you can skip

@@ -96,7 +96,8 @@ def hand_value(cards: Iterable[int]) -> float:
     """The value of a hand, made so that the better hand has the larger number.
 
     It is the hand's best total, except that a bust is 0, and a natural (21 in two
-    cards) is 21.5.
+    cards) is 21.5. A hand that came from a split cannot be a natural. `play_hand`
+    allows for that, but this function sees only the cards.
 
     >>> bj.hand_value([10, 9])
     19
@@ -115,7 +116,8 @@ def winnings(dealer: ArrayLike, players: ArrayLike, natural_pays: float = 1.5) -
     """What a player gains on a bet of 1: -1, 0, 1, or `natural_pays` for a natural.
 
     `dealer` and `players` are results of `hand_value`, not cards. Two numbers give
-    a number. A list or an array gives an array, with a gain for each hand.
+    a number. A list or an array gives an array, with a gain for each hand. If
+    both are arrays, they are paired off, as in any arithmetic on arrays.
 
     >>> bj.winnings(18, 20)
     1.0
@@ -123,6 +125,8 @@ def winnings(dealer: ArrayLike, players: ArrayLike, natural_pays: float = 1.5) -
     -1.0
     >>> bj.winnings(18, [17, 18, 21.5]).tolist()
     [-1.0, 0.0, 1.5]
+    >>> bj.winnings([18, 20], [19, 19]).tolist()
+    [1.0, -1.0]
     """
     theirs: Any = _as_hand_values(dealer)
     mine: Any = _as_hand_values(players)

@@ -30,8 +30,10 @@ class Rules:
     double_after_split: may you double down on a hand that came from a split?
     max_hands: how many hands you may have by splitting. 1 forbids splitting.
 
-    Split aces get one card each, and cannot be hit, doubled or split again. There is
-    no insurance and no surrender. `bj.CASINO` is `Rules(decks=6, peek=True)`.
+    You may split two cards of the same value, so a king and a ten are a pair. Split
+    aces get one card each, and cannot be hit, doubled or split again. After a split,
+    21 in two cards is an ordinary 21, and not a natural. There is no insurance and no
+    surrender. `bj.CASINO` is `Rules(decks=6, peek=True)`.
 
     >>> bj.Rules(decks=6, natural_pays=1.2).natural_pays
     1.2
@@ -73,7 +75,7 @@ class Rules:
         """
         was_split = hands > 1
         if sum(cards) > 21:
-            return ""  # the hand is bust
+            return ""  # the hand is bust, even with every ace as 1
         if was_split and cards[0] == ACE:
             return ""  # split aces get one card each, and that is all
         if len(cards) > 2:
@@ -133,17 +135,12 @@ def _is_count(number: object, most: int) -> bool:
 CASINO = Rules(decks=6, peek=True)
 
 
-def check_rules(rules: Rules) -> None:
-    """Catch a seed, or anything else, that was passed where the rules belong."""
-    if not isinstance(rules, Rules):
-        raise TypeError(
-            f"rules should be a Rules, such as bj.CASINO, not {rules!r}. "
-            "If you meant that as a seed or a bet, write seed= or bet= before it."
-        )
-
-
 def first_allowed(answer: object, allowed: str, cards: Cards, face_up: int) -> str:
-    """The first action in a strategy's answer, such as "DH", that is allowed."""
+    """The first action in a strategy's answer, such as "DH", that is allowed.
+
+    If there is none, this raises a ValueError that says what to change.
+    """
+    # Stripping the four letters from an answer leaves nothing, if it has no others.
     is_only_actions = isinstance(answer, str) and answer.strip("HSDP") == ""
     if is_only_actions:
         for action in str(answer):
@@ -183,3 +180,12 @@ def _usual_fallback(cards: Cards, face_up: int) -> str:
     else:
         stand_from = 17
     return "S" if total(cards) >= stand_from else "H"
+
+
+def check_rules(rules: Rules) -> None:
+    """Catch a seed, or anything else, that was passed where the rules belong."""
+    if not isinstance(rules, Rules):
+        raise TypeError(
+            f"rules should be a Rules, such as bj.CASINO, not {rules!r}. "
+            "If you meant that as a seed or a bet, write seed= or bet= before it."
+        )

@@ -42,24 +42,27 @@ def simulate(
     strategy: a function of `(mine, dealer_face_up)` that returns an action.
     hands: how many rounds to play.
     rules: the table's rules, such as `bj.CASINO`.
-    seed: a whole number gives the same result each time.
+    seed: a whole number gives the same cards each time. It does not reach any random
+        numbers that your strategy draws for itself.
     bet: an amount, or a function that takes the true count and returns an amount.
     plain: if True, play hand by hand with `play_hand`, which is much slower.
     progress: if True, a long run shows a progress bar.
     quick_shuffle: if True, shuffle a finite shoe in a quicker way. It is just as
         fair, but a seed then gives other cards. It has no effect hand by hand.
 
-    Returns a `Result`, which has `.mean`, `.stderr`, `.sd` and `.interval`.
+    Returns a `Result`, which has `.mean`, `.stderr`, `.sd` and `.interval`. An
+    interval needs 100 hands, since fewer cannot show how widely the gains vary. If
+    `bet` is a function, and the shoe is finite, it needs 100 shoes.
 
     >>> bj.simulate(bj.strategy_simple, 100_000, seed=1)
     -0.0587 a hand over 100,000 hands (95% interval -0.0648 to -0.0526)
 
-    For speed, the strategy is first asked about every hand that it can reach, three
-    times over, and NumPy then plays from a table of its answers. A strategy that
-    gives two answers for one hand is played hand by hand instead, with a warning.
-    That test can miss a strategy that is random only rarely, that changes only after
-    many calls, or that reacts to one particular order of three or more cards. It also
-    disturbs anything that a strategy remembers. For those, use `plain=True`.
+    If your strategy is random, remembers things, or looks at the order of its cards,
+    pass `plain=True`. Here is why. For speed, the strategy is first asked about every
+    hand that it can reach, three times over, and NumPy then plays from a table of its
+    answers. (So an error can name a hand that was never dealt.) If it gives two
+    answers for one hand, it is played hand by hand instead, with a warning. But three
+    questions can miss a rare change of mind.
     """
     run = _Run(strategy, _as_count(hands), rules, seed, bet, quick_shuffle)
     totals = Totals(is_finite=rules.decks is not None, bet_varies=callable(bet))
@@ -151,13 +154,15 @@ class _Run:
 
         `counting` asks for the true count before each round. A bet function needs it.
         """
-        engine = self._hand_by_hand(counting)
-        if not plain:
+        if plain:
+            engine = self._hand_by_hand(counting)
+        else:
             try:
                 engine = self._with_numpy(counting)
-            except NotTabulable as reason:
+            except NotTabulable as reason:  # its answers do not fit in a table
                 message = f"{reason} Playing hand by hand, which is much slower."
                 warnings.warn(message, stacklevel=3)
+                engine = self._hand_by_hand(counting)
 
         hands_left = self.hands
         with progress_bar(

@@ -20,7 +20,8 @@ def play_hand(
     """Play one round, with any doubles and splits, and return the player's gain.
 
     The dealer's whole hand is dealt from `shoe` first, and then the player's. The
-    strategy is asked about every hand that is still in play, even one of 21.
+    strategy is asked about every hand that is still in play, even one of 21. If it
+    answers with an action that is not allowed, and no fallback, that is a ValueError.
 
     Here the dealer gets 10 and 8. The player gets 10 and 6, hits, and draws a 4:
 

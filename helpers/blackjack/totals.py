@@ -21,7 +21,7 @@ class Result:
     sd: the standard deviation of the gain in one round.
     mean_bet: the average bet, before any doubling or splitting.
     is_enough: were there enough rounds for an interval? That takes 100 hands, or
-        100 shoes if the bet follows the count.
+        100 shoes if the bet is a function and the shoe is finite.
     """
 
     hands: int
@@ -48,7 +48,11 @@ class Result:
     def __repr__(self) -> str:
         found = f"{self.mean:+.4f} a hand over {self.hands:,} hands"
         if not self.is_enough:
-            return f"{found} (too few hands to give a 95% interval)"
+            if self.hands < MIN_HANDS:
+                reason = f"a 95% interval needs at least {MIN_HANDS}"
+            else:
+                reason = f"with a bet function, a 95% interval needs {MIN_SHOES} shoes"
+            return f"{found} (too few hands: {reason})"
         low, high = self.interval
         return f"{found} (95% interval {low:+.4f} to {high:+.4f})"
 

@@ -14,7 +14,7 @@ from .time_limits import time_limit
 
 SECONDS = 60
 OPTIONS = ["--quiet", "--tb=short", "--color=no", "-rN", "-p", "no:cacheprovider"]
-SETTINGS = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTHONUTF8": "1", "COLUMNS": "72"}
+SETTINGS = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTHONUTF8": "1", "COLUMNS": "72"}
 
 
 def _in_a_new_python(folder: Path) -> str:

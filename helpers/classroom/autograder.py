@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .grading.gradescope import grade_submission
 from .tournament.entries import Opponents
-from .tournament.referee import Entry
+from .tournament.entry import Entry
 
 if __name__ == "__main__":
     root = Path(sys.argv[1])

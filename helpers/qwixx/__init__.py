@@ -1,6 +1,8 @@
 """Qwixx, the dice game by Steffen Benndorf, for two to five players.
 
 A strategy is a function that takes a `Turn` and returns one of `turn.moves`.
+The main functions are `play_game` and `compare`. Try `help(qwixx.compare)`, and
+`help(qwixx.Turn)` for what a strategy is shown.
 
 To find a rule, start with rules.py, which lists all ten. To read the whole game, take
 these files in this order:

@@ -9,7 +9,9 @@ from .sheet import Mark
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Move:
-    """What one player does on one roll. `Move()` marks nothing.
+    """What one player does on one roll.
+
+    `Move()` marks nothing. For the roller, that means a penalty.
 
     white: the `Mark` for the white action, or None.
     color: the `Mark` for the color action, or None.

@@ -35,10 +35,15 @@ def compare(
     progress: if True, a long run shows a progress bar.
 
     Returns a `Comparison`, which has `.win_rate`, `.interval`, `.scores` and `.lost`.
+    A tie counts as half a win. An illegal move stops it, with an `IllegalMove` error.
 
-    >>> qwixx.compare(qwixx.house.thrifty, qwixx.house.tidy, games=200, seed=1)
+    >>> result = qwixx.compare(qwixx.house.thrifty, qwixx.house.tidy, games=200, seed=1)
+    >>> result
     thrifty wins 68.5% of 200 games against tidy
     95% interval 63.1% to 73.9%; mean scores 80.2 and 64.0
+    >>> low, high = result.interval
+    >>> low > 0.5
+    True
     """
     names = name_of(strategy), name_of(opponent)
     scores = []
@@ -60,7 +65,7 @@ class Comparison:
 
     names: the names of the strategy and of its opponent.
     scores: an array with a row for each game: its score, and then the opponent's.
-    lost: a list of games that it lost, for `qwixx_replay`.
+    lost: a list of games that it lost, for `helpers.display.qwixx_replay`.
     """
 
     names: tuple[str, str]
@@ -114,8 +119,10 @@ def win_interval(shares: ArrayLike) -> tuple[float, float]:
     mean = float(shares.mean())
     stderr = float(shares.std(ddof=1)) / math.sqrt(count)
     # A run without one upset has no spread, yet upsets could still have a chance of
-    # 3 / count. That is called the rule of three, and the margin is never below it.
-    smallest_margin = 3 / count * max(mean, 1 - mean)
+    # 3 / count. (That is called the rule of three.) The margin is never less than
+    # the distance by which so many upsets would move the mean.
+    largest_upset = max(mean, 1 - mean)  # from the mean to a share of 0, or of 1
+    smallest_margin = 3 / count * largest_upset
     margin = max(1.96 * stderr, smallest_margin)
     return max(0.0, mean - margin), min(1.0, mean + margin)
 

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from ..seeds import Seed
 from .actions import PASS, PENALTY, LegalMove, Move
 from .dice import Dice, derive_seed, random_rolls, scripted_rolls, seed_to_int
-from .moves import find_move, legal_moves, open_boxes, row_boxes
+from .moves import find_move, open_boxes, row_boxes
+from .moves import legal_moves as cached_legal_moves
 from .record import Game, OutOfRolls, Step
 from .sheet import COLORS, LAST_NUMBER, ROW_INDEX, Mark, Sheet, is_over
 from .turn import Player, Strategy, Turn
@@ -26,6 +27,9 @@ def play_game(
     first: the seat that rolls first. Seats are numbered from 0.
     rolls: rolls to use in place of random ones. Each is six dice: white, white, red,
         yellow, green, blue.
+
+    If a strategy returns anything but one of `turn.moves`, the game stops with an
+    `IllegalMove` error, which says what was wrong.
 
     >>> game = qwixx.play_game([qwixx.house.thrifty, qwixx.house.tidy], seed=1)
     >>> game.scores
@@ -136,7 +140,7 @@ class Table:
 
     def turn(self, seat: int) -> Turn:
         """What the player in this seat sees now."""
-        moves = legal_moves(
+        moves = cached_legal_moves(
             self._boxes[seat],
             self.dice,
             self.locked,
@@ -197,7 +201,7 @@ class Table:
                     another_player_locked = True
         self._white_marks = white_marks
 
-        if self.locked and is_over(self.locked):
+        if self.locked and is_over(self.locked):  # the first test only saves time
             # Rule 9: the game has ended, so there is no color action and no penalty.
             self._color_action(PASS)
         elif another_player_locked:
@@ -212,13 +216,17 @@ class Table:
         """Cross a box, and return whether that locks its row."""
         sheet = self.sheets[seat].with_mark(mark)
         self.sheets[seat] = sheet
-        if mark.number == LAST_NUMBER[mark.row]:
+        is_lock = mark.number == LAST_NUMBER[mark.row]
+        if is_lock:
             self.locked |= {mark.row}  # rule 5: the row is closed for every player
+
+        # The rest is no rule. It keeps our note of the open boxes up to date.
+        if is_lock:
             self._boxes = [open_boxes(sheet, self.locked) for sheet in self.sheets]
-            return True
-        index = ROW_INDEX[mark.row]
-        self._boxes[seat][index] = row_boxes(mark.row, sheet[index])
-        return False
+        else:
+            index = ROW_INDEX[mark.row]
+            self._boxes[seat][index] = row_boxes(mark.row, sheet[index])
+        return is_lock
 
     def _color_action(self, move: LegalMove) -> None:
         """Rules 4 and 8: the roller's color mark or penalty, which ends the roll."""
@@ -238,7 +246,7 @@ class Table:
             self.locked,
         )
         self.steps.append(step)
-        may_be_over = self.locked or move.penalty
+        may_be_over = self.locked or move.penalty  # this only saves time
         if may_be_over and is_over(self.locked, self.sheets[roller].penalties):
             self.asked = ()  # rule 9
         else:

@@ -78,27 +78,27 @@ def tidy(turn: Turn) -> Move:
     return min(turn.moves, key=untidiness)
 
 
-MARK_PRICE = 1.5
-SKIP_PRICE = 1.0
-LOCK_PRICE = 3.0
-PENALTY_PRICE = 2.2
+MARK_REWARD = 1.5
+LOCK_REWARD = 3.0
+SKIP_COST = 1.0
+PENALTY_COST = 2.2
 
 
 def thrifty(turn: Turn) -> Move:
     """Put a price on everything, and take the move that is worth the most.
 
     A mark earns 1.5, and a move that locks earns 3 more. A skipped box costs 1, and a
-    penalty costs 2.2. If marking nothing is worth as much as the best mark, it marks
-    nothing. Other ties go to the move that comes first in `turn.moves`.
+    penalty costs 2.2. These prices only rank the moves. They are not the game's points.
+
+    If marking nothing is worth as much as the best mark, it marks nothing. Other ties
+    go to the move that comes first in `turn.moves`.
     """
     best_move = turn.moves[-1]  # the move that marks nothing
-    best_worth = -PENALTY_PRICE if best_move.penalty else 0.0
+    best_worth = -PENALTY_COST if best_move.penalty else 0.0
     for move in turn.moves[:-1]:
-        worth = MARK_PRICE - SKIP_PRICE * move.skipped
-        if move.white and move.color:
-            worth += MARK_PRICE  # for the second mark
+        worth = MARK_REWARD * len(move.marks) - SKIP_COST * move.skipped
         if move.locks:
-            worth += LOCK_PRICE
+            worth += LOCK_REWARD
         if worth > best_worth:
             best_move = move
             best_worth = worth

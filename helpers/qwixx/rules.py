@@ -1,21 +1,28 @@
 """The rules of Qwixx, with the numbers that chapter 8 gives them.
 
+After each rule is the code that applies it. `Table` is in game.py, `Sheet` and
+`is_over` are in sheet.py, and `Game` is in record.py. The other names are in this file.
+
  1. Two to five players take turns as the roller, who rolls two white dice and four
-    colored ones.                                                    game.py: Table
+    colored ones.                                                    Table
  2. Marks go from left to right.                                     can_mark
  3. In the white action, every player may mark the sum of the white dice, in any one
     row. They all choose at the same time.                           white_marks
  4. Then, in the color action, only the roller may mark one white die plus one colored
     die, in the row of that color.                                   color_marks
- 5. The last box of a row needs five earlier marks in that row. It earns an extra
-    mark, the lock, and closes the row for every player.             can_mark
- 6. Several players may lock in the same white action.               game.py: carry_out
+ 5. The last box of a row needs five earlier marks in that row.      can_mark
+    It earns an extra mark, the lock,                                Sheet.mark_count
+    and it closes the row for every player.                          Table._mark
+ 6. In one white action, several players may each lock a row, and even the same
+    row.                                                             Table.carry_out
  7. The die of a locked row leaves the game at once.                 can_mark
- 8. A roller who marks nothing takes a penalty of 5 points.          legal_moves
+ 8. A roller who marks nothing takes a penalty of 5 points,          legal_moves
+    unless the white action has already ended the game.              Table.carry_out
  9. The game ends at once when two rows are locked, or when anybody takes a fourth
-    penalty.                                                         sheet.py: is_over
-10. A row scores 1 + 2 + 3 + ... for its marks.                      sheet.py: points
-    The highest score wins, and equal scores share the win.          record.py: winners
+    penalty.                                                         is_over
+10. A row scores 1 + 2 + 3 + ... for its marks. The score is the sum of the rows, less
+    the penalties.                                                   Sheet.score
+    The highest score wins, and equal scores share the win.          Game.winners
 
 A game gets its moves from moves.py, which gives the same answers as this file, only
 faster. A test holds the two together.

@@ -35,7 +35,8 @@ class Turn(NamedTuple):
     dice: the roll.
     sheets: everybody's sheet, in seat order. See also `sheet` and `opponents`.
     locked: the colors of the rows that anybody has locked.
-    player: where `rng` and `memory` are kept.
+    player: it holds your own random generator, `turn.rng`, and `turn.memory`, a
+        dictionary that lasts for one game.
     white_done: nearly always False. It is True when you are the roller, and another
         player has just locked a row in the white action. You are then asked again,
         for the color action alone.

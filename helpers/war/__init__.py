@@ -1,6 +1,7 @@
 """War: two piles of cards, and no decisions at all.
 
-A pile is a list of whole numbers, with its top card first.
+A pile is a list of whole numbers, with its top card first. The main functions
+are `draw` for one round, `play` for a whole game, and `deal`. Try `help(war.play)`.
 
 Read the files in this order:
 

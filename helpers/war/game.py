@@ -64,11 +64,17 @@ def play(
 ) -> Game:
     """Play until a pile is empty, a position comes back, or `limit` rounds have passed.
 
-    With `ties="return"`, tied cards go back under their own piles. With `ties="pot"`,
-    they go to the next winner. A player who runs out of cards loses, even on a tie. If
-    both run out together, the game is drawn.
+    The higher card takes both, and they go under the winner's pile, its own first.
+    Nobody has a choice to make. So if a position comes back, the same rounds must
+    follow again and again, and the game is endless.
 
-    Returns a `Game`, which has `.outcome`, `.winner`, `.rounds` and `.counts`.
+    ties="return": tied cards go back under their own piles.
+    ties="pot": tied cards wait in a pot. The next winner takes that round's two cards,
+        and then the pot. Under this rule, a player can lose by tying with their last
+        card. If both do, the game is drawn.
+
+    Returns a `Game`, which has `.outcome`, `.winner`, `.rounds` and `.counts`. An
+    endless one also has `.cycle_start` and `.cycle_length`.
 
     >>> war.play([9, 8], [4, 7])
     Player 1 wins after 2 rounds
@@ -77,7 +83,8 @@ def play(
     """
     if ties not in TIE_RULES:
         raise ValueError(
-            f"ties={ties!r} is not a rule for tied cards. Choose 'return' or 'pot'."
+            f"ties={ties!r} is not a rule for tied cards. Choose 'return' or 'pot'. "
+            "For wars with cards face down, use play_household."
         )
     if not (isinstance(limit, int | float | np.integer) and limit >= 0):
         raise ValueError(f"The limit is a number of rounds, 0 or more, not {limit!r}.")
@@ -94,12 +101,19 @@ def play(
         if not position.pile1 or not position.pile2:
             return Game(_ending(position), counts, history.position)
 
-        # Only hashes are kept, to save memory. Equal hashes are a hint that we have
-        # been here before. Equal positions are the proof.
-        before = first_seen.setdefault(hash(position), now)
-        if before != now and history.position(before) == position:
-            length = now - before
-            return Game("endless", counts, history.position, before, length)
+        # To save memory we keep only a hash, which is a number made from a position.
+        # Equal hashes hint that we have been here before. Equal positions prove it.
+        key = hash(position)
+        if key not in first_seen:
+            first_seen[key] = now
+        elif history.position(first_seen[key]) == position:
+            return Game(
+                "endless",
+                counts,
+                history.position,
+                cycle_start=first_seen[key],
+                cycle_length=now - first_seen[key],
+            )
         if now >= limit:
             return Game("undecided", counts, history.position)
         position = play_round(position)
@@ -152,7 +166,7 @@ class Game:
 
     outcome: Literal["won", "endless", "undecided", "drawn"]
     counts: list[tuple[int, int]]
-    _look_up: Callable[[int], Position] = field(compare=False)
+    _look_up: Callable[[int], Position] = field(compare=False)  # used by `position`
     cycle_start: int | None = None
     cycle_length: int | None = None
 

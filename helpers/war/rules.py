@@ -10,6 +10,7 @@ from numbers import Real
 from typing import NamedTuple
 
 Pile = tuple[int, ...]  # the top card comes first
+CARDS_IN_A_WAR = 4  # three face down, and one face up
 
 
 class Position(NamedTuple):
@@ -50,7 +51,7 @@ def ties_to_pot(position: Position) -> Position:
     pile1, pile2, pot = position
     if pile1[0] == pile2[0]:
         return Position(pile1[1:], pile2[1:], pot + (pile1[0], pile2[0]))
-    after1, after2, _ = ties_return(position)
+    after1, after2, _ = ties_return(position)  # with no tie, the two rules agree
     if pile1[0] > pile2[0]:
         return Position(after1 + pot, after2)
     return Position(after1, after2 + pot)
@@ -66,7 +67,7 @@ def household(position: Position, rng: random.Random, short_loses: bool) -> Posi
     go on, the game is drawn.
     """
     pile1, pile2, _ = position
-    cards_needed = 4 if short_loses else 1
+    cards_needed = CARDS_IN_A_WAR if short_loses else 1
     used1 = 1  # how many cards player 1 has put down. The last of them is face up.
     used2 = 1
     while pile1[used1 - 1] == pile2[used2 - 1]:
@@ -78,8 +79,8 @@ def household(position: Position, rng: random.Random, short_loses: bool) -> Posi
             return Position(pile1 + pile2, ())
         if not can_fight1:
             return Position((), pile2 + pile1)
-        used1 = min(used1 + 4, len(pile1))
-        used2 = min(used2 + 4, len(pile2))
+        used1 = min(used1 + CARDS_IN_A_WAR, len(pile1))
+        used2 = min(used2 + CARDS_IN_A_WAR, len(pile2))
 
     won = list(pile1[:used1] + pile2[:used2])
     rng.shuffle(won)

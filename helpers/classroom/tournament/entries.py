@@ -12,7 +12,8 @@ from ..intake.hand_ins import collect, labels
 from ..intake.rebuild import rebuild
 from ..publishing.exercises import Exercise
 from ..run_all import Allowed, Reply, run_all
-from .referee import Entry, against_opponents, fault_of, with_a_true_parcel
+from .entry import Entry
+from .trials import against_opponents, fault_of, with_a_true_parcel
 
 ENTRY_EXERCISE = "qwixx_3_strategy"
 

@@ -11,9 +11,9 @@ from ..files import Problem, save_state, write, write_keeping_edits
 from ..publishing.exercises import Exercise
 from ..run_all import Allowed, kernel_threads, usual_seconds
 from ..twins import similarity_notes
-from . import aliases, referee, standings
+from . import aliases, referee, rounds, standings
 from .entries import prepare, read_notebooks
-from .referee import NOT_LOADED, Cause, Entry
+from .entry import NOT_LOADED, Cause, Entry
 from .workers import Task, run_tasks, start_workers
 
 MAX_ENTRIES = 1000
@@ -28,9 +28,9 @@ def _blocks(entries: Sequence[Entry], games: int, seed: int) -> list[Task]:
     groups = [tuple(entries[start : start + size]) for start in range(0, len(entries), size)]
     tasks = []
     for index, hosts in enumerate(groups):
-        tasks.append(Task(referee.play_block, (hosts, (), games, seed), games * len(hosts) * (len(hosts) - 1) // 2))
+        tasks.append(Task(rounds.play_block, (hosts, (), games, seed), games * len(hosts) * (len(hosts) - 1) // 2))
         tasks += [
-            Task(referee.play_block, (hosts, guests, games, seed), games * len(hosts) * len(guests))
+            Task(rounds.play_block, (hosts, guests, games, seed), games * len(hosts) * len(guests))
             for guests in groups[index + 1 :]
         ]
     return sorted((task for task in tasks if task.games), key=lambda task: -task.games)
@@ -38,7 +38,7 @@ def _blocks(entries: Sequence[Entry], games: int, seed: int) -> list[Task]:
 
 def _ladder_tasks(entries: Sequence[Entry], games: int, seed: int) -> list[Task]:
     """Each entry against the house ladder, which also finds most of those that fail."""
-    return [Task(referee.qualify, (entry, games, seed), games * len(house.LADDER)) for entry in entries]
+    return [Task(rounds.qualify, (entry, games, seed), games * len(house.LADDER)) for entry in entries]
 
 
 def _failures(entries: Sequence[Entry], found: Sequence[dict[str, Any]]) -> dict[str, Cause]:

@@ -12,7 +12,8 @@ from ...qwixx import Game
 from ...qwixx.comparison import win_interval
 from ..files import render
 from ..tables import csv_text
-from .referee import Cause, Duel, shares
+from .entry import Cause
+from .referee import Duel, shares
 
 
 @dataclass
