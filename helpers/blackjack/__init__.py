@@ -5,14 +5,14 @@ A card is a number from 1 (an ace) to 10. A strategy is a function of
 "P" (split). It may add fallbacks: "DH" means double if that is allowed, or else hit.
 An answer in which no action is allowed is an error.
 
-The main functions are `hand_value`, `winnings`, `play_hand`, `simulate` and
+The main functions are `hand_value`, `winnings`, `play_hand`, `simulate`, `record` and
 `best_strategy`, and `Rules` describes a table. Try `help(bj.simulate)`.
 
 To find a rule, read these files, in this order:
 
     cards.py        what a hand is worth, who wins, and what a win pays
     rules.py        when the dealer hits; when you may double or split; fallbacks
-    shoes.py        where cards come from; shuffling; the Hi-Lo count
+    shoes.py        where cards come from; shuffling; the true count
     hands.py        what hitting, doubling and splitting do to a hand
     table.py        one round from start to end, with the dealer's peek
     strategies.py   two small strategies

@@ -22,7 +22,7 @@ class Rules:
     decks: how many decks are in the shoe. None is an infinite deck, whose odds
         never change.
     penetration: the share of a finite shoe that is dealt before it is shuffled.
-    hits_soft_17: the dealer always hits below 17. If True, also on a soft 17.
+    hits_soft_17: if True, the dealer hits a soft 17, as well as any total below 17.
     peek: if True, a dealer's natural ends the round at once, so that you cannot
         lose a doubled or split bet to it.
     natural_pays: what a natural wins on a bet of 1. 3:2 is 1.5, and 6:5 is 1.2.

@@ -114,7 +114,7 @@ class FiniteShoe:
 
     @property
     def true_count(self) -> float:
-        """The running count for each deck that remains, as the next round finds it."""
+        """The running count divided by the decks left, as the next round finds it."""
         if self.is_spent:
             return 0.0
         return true_count(self.running_count, len(self._cards) - self.dealt)
@@ -145,7 +145,7 @@ class FiniteShoe:
 
 
 def true_count(running_count: Any, cards_left: Any) -> Any:
-    """The Hi-Lo count for each deck that is still in the shoe. Arrays work too.
+    """The running Hi-Lo count, divided by the decks that are left. Arrays work too.
 
     >>> true_count(6, cards_left=104)
     3.0

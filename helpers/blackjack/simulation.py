@@ -42,9 +42,11 @@ def simulate(
     strategy: a function of `(mine, dealer_face_up)` that returns an action.
     hands: how many rounds to play.
     rules: the table's rules, such as `bj.CASINO`.
-    seed: a whole number gives the same cards each time. It does not reach any random
-        numbers that your strategy draws for itself.
+    seed: a whole number gives the same cards each time. If your strategy draws random
+        numbers of its own, seed those too, as with `random.seed(1)`.
     bet: an amount, or a function that takes the true count and returns an amount.
+        That is chapter 10's Hi-Lo count, divided by the decks that are left. It is
+        always 0 unless `rules` has a finite shoe, as `bj.CASINO` does.
     plain: if True, play hand by hand with `play_hand`, which is much slower.
     progress: if True, a long run shows a progress bar.
     quick_shuffle: if True, shuffle a finite shoe in a quicker way. It is just as
@@ -52,7 +54,9 @@ def simulate(
 
     Returns a `Result`, which has `.mean`, `.stderr`, `.sd` and `.interval`. An
     interval needs 100 hands, since fewer cannot show how widely the gains vary. If
-    `bet` is a function, and the shoe is finite, it needs 100 shoes.
+    `bet` is a function, and the shoe is finite, it needs 100 shoes, each played from
+    its shuffle to its cut card. That is about 4,400 hands with six decks. To keep the
+    gain of every round, use `record`.
 
     >>> bj.simulate(bj.strategy_simple, 100_000, seed=1)
     -0.0587 a hand over 100,000 hands (95% interval -0.0648 to -0.0526)

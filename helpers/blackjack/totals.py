@@ -51,7 +51,10 @@ class Result:
             if self.hands < MIN_HANDS:
                 reason = f"a 95% interval needs at least {MIN_HANDS}"
             else:
-                reason = f"with a bet function, a 95% interval needs {MIN_SHOES} shoes"
+                reason = (
+                    "with a bet function, a 95% interval needs enough of them "
+                    f"to play through {MIN_SHOES} shoes"
+                )
             return f"{found} (too few hands: {reason})"
         low, high = self.interval
         return f"{found} (95% interval {low:+.4f} to {high:+.4f})"

@@ -1,4 +1,8 @@
-"""Feedback for the reader: the installation check, the bug hunt, and the checks in the lessons and exercises."""
+"""Feedback for the reader: the installation check, the bug hunt, and the checks in the lessons and exercises.
+
+You need not read these files to follow the course. If you are curious, start with questions.py, which runs a check.
+report.py is `strategy_report`, and strategy.py turns a Qwixx strategy's wins into its grade.
+"""
 
 from . import stand_ins
 from .bugs import bug_hunt

@@ -25,8 +25,13 @@ def strategy_report(strategy: Strategy, seed: int = 0, opponents: Iterable[Strat
     seed: it decides the dice. Try another, to see how much of a result is luck.
     opponents: more strategies to play against, such as an earlier one of your own.
 
-    Each line is printed as soon as it is known, starting with the two opponents that the grade rests on. It returns a
-    replay of a game that was lost to thrifty, if there was one.
+    Each line is printed as soon as it is known. First come `default` and `thrifty`, on which the grade rests, and then
+    the rest of `qwixx.house.LADDER`. As in grading, a strategy is stopped if it is too slow, or if it calls one of the
+    house's.
+
+    It returns a replay of a game that was lost to thrifty, or None. To see that, make this the last line of a cell:
+
+        checks.strategy_report(strategy)
     """
     state_before = kept_state(strategy)
     graded: list[Strategy] = [house.default, house.thrifty]

@@ -11,7 +11,7 @@ from .sheet import Mark
 class Move:
     """What one player does on one roll.
 
-    `Move()` marks nothing. For the roller, that means a penalty.
+    `Move()` marks nothing. For the roller, that nearly always means a penalty.
 
     white: the `Mark` for the white action, or None.
     color: the `Mark` for the color action, or None.

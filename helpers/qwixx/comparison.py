@@ -31,7 +31,8 @@ def compare(
     games: an even number. Each set of dice is played twice, with the seats swapped,
         so that neither strategy has the better luck.
     seed: a whole number gives the same dice each time.
-    keep_lost: how many of the games that `strategy` loses to keep, for replay.
+    keep_lost: how many of the games that `strategy` loses to keep. To watch one,
+        pass `result.lost[0]` to `qwixx_replay`, from `helpers.display`.
     progress: if True, a long run shows a progress bar.
 
     Returns a `Comparison`, which has `.win_rate`, `.interval`, `.scores` and `.lost`.

@@ -203,7 +203,7 @@ class Table:
 
         if self.locked and is_over(self.locked):  # the first test only saves time
             # Rule 9: the game has ended, so there is no color action and no penalty.
-            self._color_action(PASS)
+            self._color_action(PASS)  # this only records the roll
         elif another_player_locked:
             # Rule 7: a die has left since the roller chose, so ask the roller again.
             self.asked = (self.roller,)

@@ -16,6 +16,8 @@ After each rule is the code that applies it. `Table` is in game.py, `Sheet` and
  6. In one white action, several players may each lock a row, and even the same
     row.                                                             Table.carry_out
  7. The die of a locked row leaves the game at once.                 can_mark
+    So after another player's lock, the roller chooses the color mark
+    again.                                                    moves_when_asked_again
  8. A roller who marks nothing takes a penalty of 5 points,          legal_moves
     unless the white action has already ended the game.              Table.carry_out
  9. The game ends at once when two rows are locked, or when anybody takes a fourth
@@ -120,8 +122,9 @@ def moves_when_asked_again(
 ) -> list[LegalMove]:
     """The roller's moves after another player has locked a row in the white action.
 
-    The roller chooses both marks at once. But by rule 7 a die has now left the game,
-    so the white mark stands, and the roller chooses the color mark again.
+    To keep strategies simple, we ask the roller for both marks in one move. But by
+    rule 7 a die has now left the game. So the white mark stands, and the roller
+    chooses the color mark again.
     """
     moves = [_move(sheet, None, color) for color in color_marks(sheet, dice, locked)]
     if marked_white:

@@ -38,9 +38,12 @@ class Turn(NamedTuple):
     player: it holds your own random generator, `turn.rng`, and `turn.memory`, a
         dictionary that lasts for one game.
     white_done: nearly always False. It is True when you are the roller, and another
-        player has just locked a row in the white action. You are then asked again,
-        for the color action alone.
+        player has just locked a row in the white action. Unless that has ended the
+        game, you are then asked again, for the color action alone.
     white_mark: when `white_done` is True, your mark in the white action, or None.
+
+    `score_after`, `sheet_after` and `ends_game` say what a legal move would do, and
+    `why_not` says why a move is illegal.
 
     >>> table = qwixx.Table(["you", "rival"], rolls=[(1, 2, 3, 4, 5, 6)])
     >>> turn = table.turns[1]  # you rolled, and this is what your rival sees
@@ -108,7 +111,7 @@ class Turn(NamedTuple):
         return sheet
 
     def score_after(self, move: Move) -> int:
-        """Your score as it would be after a move."""
+        """Your score as it would be after a move. An illegal move is an error."""
         return self.sheet_after(move).score
 
     def locked_after(self, move: Move) -> frozenset[str]:
@@ -116,7 +119,7 @@ class Turn(NamedTuple):
         return self.locked.union(self.legal(move).locks)
 
     def ends_game(self, move: Move) -> bool:
-        """Would this move end the game, whatever the others do?"""
+        """Would this move end the game, if nobody else locks a row on this roll?"""
         penalties = self.sheet.penalties
         if self.legal(move).penalty:
             penalties += 1

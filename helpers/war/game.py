@@ -70,8 +70,8 @@ def play(
 
     ties="return": tied cards go back under their own piles.
     ties="pot": tied cards wait in a pot. The next winner takes that round's two cards,
-        and then the pot. Under this rule, a player can lose by tying with their last
-        card. If both do, the game is drawn.
+        and then the pot, oldest first. A player who ties with their last card loses.
+        If both do, the game is drawn.
 
     Returns a `Game`, which has `.outcome`, `.winner`, `.rounds` and `.counts`. An
     endless one also has `.cycle_start` and `.cycle_length`.
@@ -124,8 +124,9 @@ def play_household(seed: Seed = None, short_loses: bool = False) -> Game:
 
     A tie means war: three cards face down and one face up. A whole war counts as one
     round. A player who is short of cards for a war turns up their last card, or loses
-    if `short_loses`. Winnings are shuffled, which breaks every loop, so there is no
-    limit on the rounds.
+    if `short_loses`. One with no card to turn up loses, and if neither can go on, the
+    game is drawn. Winnings are shuffled, which breaks every loop, so there is no limit
+    on the rounds.
 
     >>> war.play_household(seed=1).outcome
     'won'
