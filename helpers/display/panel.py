@@ -1,5 +1,6 @@
 """What all the widgets share: a picture, visible errors, a still image for readers without a kernel."""
 
+import time
 from collections.abc import Callable
 from html import escape
 from typing import Any
@@ -17,7 +18,7 @@ STYLE = """<style>
 .sg-panel button.mod-active { background: #0072b2; color: #fff; font-weight: bold; }
 .sg-panel .sg-off { opacity: 0.45; }
 .sg-busy::after { content: "Working…"; position: absolute; top: 6px; right: 6px; z-index: 2; padding: 4px 10px;
-  border-radius: 4px; background: #1b1b1b; color: #fff; font-size: 16px; animation: sg-wait 40ms step-end; }
+  border-radius: 4px; background: #1b1b1b; color: #fff; font-size: 16px; animation: sg-wait 30ms step-end; }
 @keyframes sg-wait { from { opacity: 0; } }
 .sg-spoken { position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%); }
 .sg-note { padding: 4px 10px; border-radius: 4px; background: #fff3cd; color: #1b1b1b; white-space: pre-wrap; }
@@ -73,6 +74,7 @@ class Panel(widgets.VBox):
 
         def callback(_event: Any) -> None:
             self.add_class("sg-busy")
+            time.sleep(0.003)  # another thread sends that news, and would otherwise have to compete with the work
             try:
                 self.tell("")
                 action()

@@ -63,4 +63,5 @@ if __name__ == "__main__":
                 times.append(panel.evaluate(CLICK, label))
             changes, signs = zip(*times)
             figures = f"median {median(changes):4.0f} ms, slowest {max(changes):4.0f} ms"
-            print(f"{source[:24]:25}{labels[0]:16}{figures}; slowest to change or say Working {max(signs):4.0f} ms")
+            first_sign = f"to change or say Working: median {median(signs):3.0f} ms, slowest {max(signs):3.0f} ms"
+            print(f"{source[:24]:25}{labels[0]:16}{figures}; {first_sign}")
