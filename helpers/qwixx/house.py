@@ -93,10 +93,13 @@ def thrifty(turn: Turn) -> Move:
     If marking nothing is worth as much as the best mark, it marks nothing. Other ties
     go to the move that comes first in `turn.moves`.
     """
-    best_move = turn.moves[-1]  # the move that marks nothing
+    *marking_moves, best_move = turn.moves  # the last move marks nothing
     best_worth = -PENALTY_COST if best_move.penalty else 0.0
-    for move in turn.moves[:-1]:
-        worth = MARK_REWARD * len(move.marks) - SKIP_COST * move.skipped
+    for move in marking_moves:
+        worth = MARK_REWARD  # for its first mark
+        if move.white and move.color:
+            worth += MARK_REWARD  # for its second
+        worth -= SKIP_COST * move.skipped
         if move.locks:
             worth += LOCK_REWARD
         if worth > best_worth:
