@@ -60,7 +60,9 @@ def batches(
     if rules.decks:
         shuffle = shuffling.by_sorting if quick_shuffle else shuffling.by_swapping
         for shoes in shuffle(tables, size, rng):
-            yield play_shoes(machine, shoes.T, rules, rng, counting)
+            # Each step reads one card of every shoe, so put those side by side.
+            ranks = np.ascontiguousarray(shoes.T)
+            yield play_shoes(machine, ranks, rules, rng, counting)
     else:
         while True:
             ranks = _draw(rng, (size, tables))

@@ -1,6 +1,7 @@
 """Today's engines beside those of an earlier commit, in one run. Arguments: the commit, and words to pick some rows.
 
 The two take turns, since a shared machine changes speed from second to second. Each ratio is the median of 15.
+A commit that has no quick_shuffle uses its ordinary one.
 """
 
 import gc
@@ -16,7 +17,7 @@ from statistics import quantiles
 from samples import ROOT
 
 WORK = {
-    "six decks, with quick_shuffle if it has one": "bj.simulate(basic, 20_000_000, bj.CASINO, **quiet, **quick)",
+    "six decks, with quick_shuffle": "bj.simulate(basic, 20_000_000, bj.CASINO, **quiet, **quick)",
     "six decks, without it": "bj.simulate(basic, 5_000_000, bj.CASINO, **quiet)",
     "an infinite deck": "bj.simulate(bj.strategy_simple, 20_000_000, **quiet)",
     "the plain loop, an infinite deck": "bj.simulate(bj.strategy_simple, 15_000, plain=True, **quiet)",
