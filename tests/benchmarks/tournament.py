@@ -9,11 +9,16 @@ from samples import read_csv, save
 from . import run_module
 
 ENTRY = """
-def worth(move):
-    return -2.2 if move.penalty else 1.5 * len(move.marks) - {skip_price} * move.skipped + 3 * len(move.locks)
-
 def strategy(turn):
-    return max(turn.moves, key=worth)
+    best = turn.moves[-1]
+    best_worth = -22 if best.penalty else 0
+    for move in turn.moves[:-1]:
+        worth = (30 if move.white and move.color else 15) - {skip_price} * move.skipped
+        if move.locks:
+            worth += 30
+        if worth > best_worth:
+            best, best_worth = move, worth
+    return best
 """
 
 if __name__ == "__main__":
@@ -21,7 +26,7 @@ if __name__ == "__main__":
         entries, games = map(int, size.split("x"))
         with tempfile.TemporaryDirectory() as name:
             for number in range(entries):
-                save(Path(name, f"in/e{number}.py"), ENTRY.format(skip_price=(8 + number % 5) / 10))
+                save(Path(name, f"in/e{number}.py"), ENTRY.format(skip_price=8 + number % 5))
             out = Path(name, "out")
             seconds, memory = run_module(
                 "helpers", "tournament", Path(name, "in"), "--out", out, "--games", games, "--jobs", 2
