@@ -51,6 +51,10 @@ def open_notebook(page, address, path):
     wait_for_python(page)
 
 
+def open_tabs(page):
+    return page.evaluate("[...window.jupyterapp.shell.widgets('main')].map(tab => tab.title.label)")
+
+
 def sources(page):
     return page.evaluate(f"{CELLS}.map(cell => cell.model.sharedModel.getSource())")
 

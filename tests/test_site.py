@@ -3,7 +3,7 @@
 import re
 import zipfile
 from html import unescape
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 import lab
 import lite
@@ -47,7 +47,7 @@ def test_every_link_stays_in_the_book_and_leads_somewhere(site):
             assert not link.netloc and ((site / name).parent / unquote(link.path)).exists(), (name, link)
             assert not link.path.endswith(".ipynb") or "lite/files" in link.path
             if link.query.startswith("path="):
-                assert (site / "lite/files" / link.query.removeprefix("path=")).is_file()
+                assert (site / "lite/files" / parse_qs(unescape(link.query))["path"][0]).is_file()
 
 
 @pytest.mark.parametrize("stop", ROUTE, ids=lambda stop: stop.name)
@@ -57,7 +57,7 @@ def test_a_page_has_each_figure_with_its_description_and_the_very_same_notebook(
     described = [output.metadata["image/png"]["alt"] for output in outputs if "image/png" in output.get("data", {})]
     page = (site / stop.path).with_suffix(".html").read_text("utf-8")
     assert [unescape(alt).split() for alt in re.findall(r'<img alt="([^"]*)"', page)] == [d.split() for d in described]
-    assert f'index.html?path={stop.path}">Run it' in page
+    assert re.search(rf'index.html\?path={stop.path}&amp;workspace=[\w-]+">Run it', page)
     assert "q.expect" not in page and "choices" + '</span><span class="o">=</span><span class="p">{' not in page
 
     in_browser = nbformat.read(site / "lite/files" / stop.path, 4)
@@ -150,6 +150,7 @@ def test_a_student_with_only_a_browser(tmp_path, chromium):
         page.goto(f"{address}/exercises/war.html")
         page.get_by_role("link", name="Run it in your browser").click()
         lite.wait_for_python(page)
+        assert lite.open_tabs(page) == ["war.ipynb"]  # chapter 1 does not come back, to start a second Python
         lite.run_cell(page, lite.place_of(page, "from helpers import checks"))
         answer = lite.place_of(page, "def deal_out")
         for source, verdict in ("def deal_out(deck): return deck", "✗"), (ENDLESS, "ran out of time"), (RIGHT, "✓"):

@@ -1,6 +1,7 @@
 """A notebook as a page of the book. Without a kernel, a check has nothing to say, and a widget is its picture."""
 
 import copy
+import html
 import posixpath
 import re
 from collections.abc import Iterator
@@ -20,8 +21,14 @@ WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def in_browser(path: str, from_page: str) -> str:
-    """The link, from a page of the book, that opens a notebook in the browser edition."""
-    return f"{posixpath.relpath('lite/lab/index.html', posixpath.dirname(from_page) or '.')}?path={quote(path)}"
+    """The link, from a page of the book, that opens a notebook in the browser edition.
+
+    Each notebook has a workspace of its own. In a shared one, every notebook that the student had ever opened would
+    open again, and each would start its own Python.
+    """
+    lab = posixpath.relpath("lite/lab/index.html", posixpath.dirname(from_page) or ".")
+    workspace = re.sub(r"\W+", "-", path.removesuffix(".ipynb"))
+    return f"{lab}?path={quote(path)}&workspace={quote(workspace)}"
 
 
 def _output_cell(output: NotebookNode) -> NotebookNode:
@@ -53,7 +60,7 @@ def _cells_for(cell: NotebookNode, stop: Stop) -> Iterator[NotebookNode]:
     if "your-turn" not in tags:
         yield from map(_output_cell, outputs)
     if WIDGET.search(cell.source) and any("image/png" in output.get("data", {}) for output in outputs):
-        link = in_browser(stop.path, stop.path)
+        link = html.escape(in_browser(stop.path, stop.path))
         yield new_markdown_cell(f'<p class="still">This is a picture. <a href="{link}">Run the page</a> to play.</p>')
 
 
