@@ -24,7 +24,9 @@ LOOK = """() => window.jupyterapp.shell.currentWidget.content.widgets.map(cell =
 })"""
 # The kernel has finished, every picture and widget in sight has been drawn, and the browser has laid them out.
 SETTLED = """async () => {
-    const notebook = window.jupyterapp.shell.currentWidget.content;
+    const {content: notebook, sessionContext} = window.jupyterapp.shell.currentWidget;
+    // An empty request queues behind the running cell. JupyterLab 4.2 needs it, since its cells have no executionState.
+    await sessionContext.session.kernel.requestExecute({code: '', silent: true}).done;
     if (notebook.widgets.some(cell => cell.model.executionState == 'running')) return false;
     await new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)));
     return [...document.querySelectorAll('.jp-deck-mod-visible .jp-OutputArea-output')].every(output =>
