@@ -57,7 +57,7 @@ def test_a_page_has_each_figure_with_its_description_and_the_very_same_notebook(
     described = [output.metadata["image/png"]["alt"] for output in outputs if "image/png" in output.get("data", {})]
     page = (site / stop.path).with_suffix(".html").read_text("utf-8")
     assert [unescape(alt).split() for alt in re.findall(r'<img alt="([^"]*)"', page)] == [d.split() for d in described]
-    assert re.search(rf'index.html\?path={stop.path}&amp;workspace=[\w-]+">Run it', page)
+    assert re.search(rf'index\.html\?path={re.escape(stop.path)}&amp;workspace=[\w-]+">Run it', page)
     assert "q.expect" not in page and "choices" + '</span><span class="o">=</span><span class="p">{' not in page
 
     in_browser = nbformat.read(site / "lite/files" / stop.path, 4)
