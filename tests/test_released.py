@@ -1,27 +1,36 @@
 """What was written against a release, or stored by it, still works.
 
-`released/format_1` was made by commit b85c114, and is never made again: a failure here is mended in the package.
-Its `stored.zip` holds hand-ins of every exercise, a graded folder with marks by hand, a tournament and a hand-out.
+`data/released/format_1` was made by commit b85c114, and `format_2` by bd7904e. They are never made again: a failure
+here is fixed in the package. Each has submissions of every exercise, graded folders with marks by hand, and a hand-out.
+`names.json` has the names that those releases' docs or notebooks show, with their parameters.
 """
 
 import json
 import re
 import shutil
+import tarfile
 import zipfile
 
 import nbformat
-import pinning
 import pytest
-from samples import COURSE, ROOT, read_csv, save, simgames
 
 from helpers import checks
 from helpers.checks import questions
+from simgames.exercise.sources import STOCK
+from tests.support import pinning
+from tests.support.samples import COURSE, ROOT, read_csv, save, simgames
 
-RELEASE = ROOT / "tests/released/format_1"
-NAMES = json.loads((RELEASE / "names.json").read_bytes())
+RELEASE = ROOT / "tests/data/released/format_1"
+NAMES = json.loads((RELEASE.parent / "names.json").read_bytes())
+SECOND = RELEASE.with_name("format_2")
+SECOND_RESULTS = json.loads((SECOND / "results.json").read_bytes())
 RESULTS = json.loads((RELEASE / "results.json").read_bytes())
 # Marks that the release got wrong. This answer deals from 51 cards, and earned everything.
 CORRECTED = {("simulation", "slips"): {"score": "35", "repeat_chance": "4"}}
+# The one default that has changed. CHANGELOG.md has the step.
+for function in "simulate", "record":
+    assert NAMES[f"helpers.blackjack.{function}"].pop() == ["quick_shuffle", "KEYWORD_ONLY", "False"]
+    NAMES[f"helpers.blackjack.{function}"].append(["quick_shuffle", "KEYWORD_ONLY", "True"])
 # Each path that a released check forbids, with calls that it must stop.
 FORBIDDEN = {
     "helpers.war": ["war.draw([1], [2])", "war.play([1], [2])"],
@@ -42,6 +51,24 @@ def stored(tmp_path):
     return tmp_path
 
 
+@pytest.fixture
+def teaching(tmp_path, monkeypatch):
+    """The second release's teaching folder, which is now in another place than the paths that it stored."""
+    with tarfile.open(SECOND / "stored.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    monkeypatch.chdir(tmp_path / "teaching")
+    return tmp_path / "teaching"
+
+
+def without_copying(rows):
+    """The first release's submissions are mostly the public solution, which it did not flag."""
+    for row in rows.values():
+        status = re.sub(r"it (holds \d+% of|plays just as) the public solution( does)?(; )?", "", row.get("status", ""))
+        if status != row.get("status", ""):
+            row["status"] = re.sub("^check: (?=needs|$)", "", status).removesuffix("; ") or "ok"
+    return rows
+
+
 def test_every_released_call_still_fits():
     """A function may gain parameters, provided that they have defaults and come after the released ones."""
     today = pinning.public_names()
@@ -60,13 +87,15 @@ def test_every_released_call_still_fits():
 
 def test_every_released_flag_is_still_there():
     today = pinning.command_options()
-    for command, options in RESULTS["commands"].items():
+    for command, options in [*RESULTS["commands"].items(), *SECOND_RESULTS["commands"].items()]:
         assert set(options) <= set(today[command])
 
 
-@pytest.mark.parametrize("game", RESULTS["seeded"])
+@pytest.mark.parametrize("game", SECOND_RESULTS["seeded"])
 def test_seeded_games_are_the_same(game):
-    assert pinning.seeded_digest(game) == RESULTS["seeded"][game]
+    """Blackjack's are those that the second release gave with its quick shuffle."""
+    assert pinning.seeded_digest(game) == SECOND_RESULTS["seeded"][game]
+    assert game == "blackjack" or SECOND_RESULTS["seeded"][game] == RESULTS["seeded"][game]
 
 
 @pytest.mark.parametrize("path, call", [(path, call) for path, calls in FORBIDDEN.items() for call in calls])
@@ -88,7 +117,7 @@ def test_those_are_all_the_forbidden_paths(stored):
 @pytest.mark.parametrize("name", RESULTS["marks"])
 def test_hand_ins_earn_the_same_marks(stored, name):
     assert simgames("grade", name, stored / "hand_ins" / name, "--out", stored / "out") == 0
-    rows = read_csv(stored / "out/grades.csv")
+    rows = without_copying(read_csv(stored / "out/grades.csv"))
     released = RESULTS["marks"][name]
     assert rows == {who: {"student": who, **released[who], **CORRECTED.get((name, who), {})} for who in released}
 
@@ -111,7 +140,7 @@ def test_a_graded_folder_keeps_its_marks_by_hand(stored):
     assert before["grades.csv"]["complete"]["outline"] == "15"
     hand_ins = stored / "hand_ins/qwixx_2_plan"
     assert simgames("grade", "qwixx_2_plan", hand_ins, "--out", graded, "--roster", stored / "roster.csv") == 0
-    assert {name: read_csv(graded / name) for name in before} == before
+    assert {name: without_copying(read_csv(graded / name)) for name in before} == before
     assert "Say when you would lock a row." in (graded / "feedback/complete.html").read_text("utf-8")
     assert not list(graded.glob("*.edited-*"))
 
@@ -124,11 +153,11 @@ def test_a_graded_folder_opens_whole_without_its_hand_ins_or_its_roster(stored):
     shutil.rmtree(stored / "hand_ins")
     (stored / "roster.csv").unlink()
     assert simgames("grade", "qwixx_2_plan", late, "--out", graded) == 0
-    after = read_csv(graded / "grades.csv")
+    after = without_copying(read_csv(graded / "grades.csv"))
     assert after.pop("absent")["score"] == "16.25" and before["grades.csv"].pop("absent")["score"] == ""
     assert after == before["grades.csv"] and read_csv(graded / "roster.csv") == before["roster.csv"]
     assert read_csv(graded / "import.csv") == {"complete": {"Name": "complete", "qwixx_2_plan": "44.5"}}
-    assert json.loads((graded / "grading.json").read_bytes())["format"] == 2
+    assert json.loads((graded / "grading.json").read_bytes())["format"] == 3
 
 
 def test_a_hand_in_that_had_been_withdrawn_does_not_come_back_as_ok(stored):
@@ -166,3 +195,62 @@ def test_a_hand_out_is_brought_up_to_date_and_keeps_the_students_work(stored, wo
     assert work.read_bytes() == (stored / "hand_ins/war/slips.ipynb").read_bytes()
     package = "helpers/checks/__init__.py"
     assert (handout / "src" / package).read_bytes() == (ROOT / package).read_bytes()
+
+
+@pytest.mark.parametrize("name", SECOND_RESULTS["marks"])
+def test_the_second_releases_submissions_earn_the_same_marks(teaching, name):
+    assert simgames("grade", name, f"../submissions/{name}", "--out", "out", "--source", STOCK) == 0
+    assert read_csv("out/grades.csv") == SECOND_RESULTS["marks"][name]
+
+
+def marks_in(folder):
+    """Rows used to go by a file's name, and a pair had only one."""
+    return {tuple(row.values())[1:] for row in read_csv(f"{folder}/grades.csv").values()}
+
+
+@pytest.mark.parametrize("name", ["pig", "war"])
+def test_a_folder_of_format_2_opens_whole(teaching, capsys, name):
+    out = teaching / "graded" / name
+    before = marks_in(out), (out / "import.csv").read_bytes(), len(list(out.glob("hand_ins/*/*/*")))
+    (teaching / "gradebook.csv").unlink()
+    for submissions in [], [f"{name}.zip"]:
+        assert simgames("grade", name, *submissions, "--out", out) == 0
+        assert (marks_in(out), (out / "import.csv").read_bytes(), len(list(out.glob("hand_ins/*/*/*")))) == before
+        assert "No mark has changed." in capsys.readouterr().out
+    assert "simgames.grading.formgrader.Execute" in (out / "nbgrader/nbgrader_config.py").read_text()
+    assert not list(out.glob("*.edited-*"))
+    comments = [line.rpartition(",")[2] for line in (out / "comments.csv").read_text("utf-8").splitlines()[1:]]
+    assert name == "war" or {"Just **so**.", "Typed in Formgrader.", "Too vague.", "Say more."} <= set(comments)
+
+
+def test_a_terms_table_of_the_second_release_keeps_its_totals_and_its_weights(teaching):
+    before = (teaching / "term.csv").read_bytes()
+    imported = (teaching / "gradebook.csv").read_text("utf-8").replace("aquill,A,,", "aquill,A,9.75,40")
+    save(teaching / "gradebook.csv", imported)
+    assert simgames("gradebook", "graded/pig", "graded/war", "--out", "term.csv") == 0
+    assert (teaching / "term.csv").read_bytes() == before and not list(teaching.glob("*.edited-*"))
+    with open("instructor/decisions.csv", "a") as sheet:
+        sheet.write("pig,mark,aquill,why,4,\n")
+    assert simgames("gradebook", "graded/pig", "graded/war", "--out", "term.csv") == 0
+    assert read_csv("term-import.csv")["Quill, Ana"]["pig (71)"] == "9.25"
+
+
+def test_a_teaching_folder_of_the_second_release_goes_on_and_then_starts_a_new_term(teaching, capsys):
+    assert simgames("release") == simgames("copy", "../handout", "--zip", "../week3.zip") == 0
+    with zipfile.ZipFile("../week3.zip") as archive:
+        assert not [name for name in archive.namelist() if name.endswith(".ipynb")]
+    assert (teaching.parent / "handout/01b_dice.ipynb").exists()
+
+    newcomer = shutil.copy("Ida Reyes.ipynb", "Nia New.ipynb")
+    command = "grade", "pig", newcomer, "--out", "next/pig", "--roster", save(teaching / "new.csv", "Name\nNia New\n")
+    assert simgames(*command) == 1 and "new-term" in capsys.readouterr().err
+    before = (teaching / "term.csv").read_bytes()
+    assert simgames("new-term", "2026") == simgames(*command) == 0
+    old = teaching / "instructor/terms/2026"
+    assert (
+        simgames(
+            "gradebook", old / "graded/pig", old / "graded/war", "--out", old / "term.csv", "--roster", "gradebook.csv"
+        )
+        == 0
+    )
+    assert (old / "term.csv").read_bytes() == before

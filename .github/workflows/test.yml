@@ -22,7 +22,7 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python -m pip install -e ".[dev]"
       - if: matrix.os == 'ubuntu-latest'
-        run: ruff check . && ruff format --check . && mypy && python tests/parts.py
+        run: ruff check . && ruff format --check . && mypy && lint-imports && python -m tests.tools.parts
       - run: python -m pytest -n 2
 
   # The tests above are offline, so their browser has no matplotlib. This runs every notebook with it, plots and all.
@@ -35,5 +35,4 @@ jobs:
         with:
           python-version: "3.13"
       - run: python -m pip install -e ".[dev]"
-      - run: python -m benchmarks.browser plots
-        working-directory: tests
+      - run: python -m tests.benchmarks.browser plots

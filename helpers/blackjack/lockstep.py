@@ -51,15 +51,13 @@ def batches(
     rng: np.random.Generator,
     *,
     counting: bool,
-    quick_shuffle: bool,
 ) -> Iterator[Batch]:
     """Play batches of shoes without end. `hands` only sets the size of a batch."""
     size = len(DECK) * rules.decks if rules.decks else INFINITE_CUT + SPARE_CARDS
     shoes_needed = 1 + CARDS_PER_ROUND * hands // _cut(rules)
     tables = min(CARDS_PER_BATCH // size, shoes_needed)
     if rules.decks:
-        shuffle = shuffling.by_sorting if quick_shuffle else shuffling.by_swapping
-        for shoes in shuffle(tables, size, rng):
+        for shoes in shuffling.by_sorting(tables, size, rng):
             # Each step reads one card of every shoe, so put those side by side.
             ranks = np.ascontiguousarray(shoes.T)
             yield play_shoes(machine, ranks, rules, rng, counting)

@@ -1,6 +1,6 @@
-"""Two fair ways to shuffle thousands of shoes at once, for the fast engine.
+"""A fair way to shuffle thousands of shoes at once, for the fast engine.
 
-Each yields arrays of ranks, 0 to 12, with a row for each shoe.
+It yields arrays of ranks, 0 to 12, with a row for each shoe.
 """
 
 from __future__ import annotations
@@ -16,24 +16,14 @@ RANK_MASK = 2**RANK_BITS - 1
 SHOES_AT_ONCE = 256  # few enough to stay in the processor's cache
 
 
-def by_swapping(
-    shoes: int, size: int, rng: np.random.Generator
-) -> Iterator[np.ndarray]:
-    """NumPy's own shuffle, which swaps one card at a time."""
-    ranks = np.tile(np.arange(size) % len(SUIT), (shoes, 1))
-    while True:
-        rng.permuted(ranks, axis=1, out=ranks)
-        yield ranks.astype(np.uint8)
-
-
 def by_sorting(
     shoes: int, size: int, rng: np.random.Generator, ticket_bits: int = 28
 ) -> Iterator[np.ndarray]:
     """Give each card a random ticket, and sort the cards by their tickets.
 
-    This is `quick_shuffle`. Most processors can sort many numbers in one step, which
-    makes it quicker than swapping. A card's ticket and its rank are packed into one
-    32-bit number, with the rank in the lowest bits, so the rank moves with its ticket.
+    Most processors can sort many numbers in one step, which makes this quicker than
+    swapping one card at a time. A card's ticket and its rank are packed into one 32-bit
+    number, with the rank in the lowest bits, so the rank moves with its ticket.
     `size` must be even, as that of any number of decks is.
     """
     in_order = np.arange(size, dtype=np.uint32) % len(SUIT)

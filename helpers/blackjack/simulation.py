@@ -35,7 +35,7 @@ def simulate(
     *,
     plain: bool = False,
     progress: bool = True,
-    quick_shuffle: bool = False,
+    quick_shuffle: bool = True,
 ) -> Result:
     """Play a strategy for many rounds, and return its average gain, with an interval.
 
@@ -49,8 +49,7 @@ def simulate(
         always 0 unless `rules` has a finite shoe, as `bj.CASINO` does.
     plain: if True, play hand by hand with `play_hand`, which is much slower.
     progress: if True, a long run shows a progress bar.
-    quick_shuffle: if True, shuffle a finite shoe in a quicker way. It is just as
-        fair, but a seed then gives other cards. It has no effect hand by hand.
+    quick_shuffle: has no effect, since the quick shuffle is always used.
 
     Returns a `Result`, which has `.mean`, `.stderr`, `.sd` and `.interval`. An
     interval needs 100 hands, since fewer cannot show how widely the gains vary. If
@@ -68,7 +67,7 @@ def simulate(
     answers for one hand, it is played hand by hand instead, with a warning. But three
     questions can miss a rare change of mind.
     """
-    run = _Run(strategy, _as_count(hands), rules, seed, bet, quick_shuffle)
+    run = _Run(strategy, _as_count(hands), rules, seed, bet)
     totals = Totals(is_finite=rules.decks is not None, bet_varies=callable(bet))
     for batch in run.batches(plain=plain, progress=progress, counting=callable(bet)):
         totals.add(batch.gains * batch.bets, batch.staked, batch.shoe_starts)
@@ -98,7 +97,7 @@ def record(
     *,
     plain: bool = False,
     progress: bool = True,
-    quick_shuffle: bool = False,
+    quick_shuffle: bool = True,
 ) -> Record:
     """Play as `simulate` does, with the same arguments, but keep every round.
 
@@ -109,7 +108,7 @@ def record(
     >>> rounds.gains.shape
     (1000,)
     """
-    run = _Run(strategy, _as_count(hands), rules, seed, bet, quick_shuffle)
+    run = _Run(strategy, _as_count(hands), rules, seed, bet)
     if run.hands > MAX_RECORDED:
         raise ValueError(
             f"record keeps at most {MAX_RECORDED:,} hands. "
@@ -143,7 +142,6 @@ class _Run:
     rules: Rules
     seed: Seed
     bet: Bet
-    quick_shuffle: bool
 
     def __post_init__(self) -> None:
         check_rules(self.rules)
@@ -220,7 +218,6 @@ class _Run:
             self.hands,
             self.rng,
             counting=counting,
-            quick_shuffle=self.quick_shuffle,
         )
         return map(self._with_bets, batches)
 

@@ -8,7 +8,7 @@ import pickle
 from typing import Any
 
 from .running import Attempt
-from .values import to_builtin
+from .values import Prints, to_builtin
 
 
 class _FromTheSolution:
@@ -41,6 +41,8 @@ class AnswerKey:
     def keep(self, done: Attempt) -> Any:
         """Note what the solution gave, and return it."""
         value = NoValue() if done.error else to_builtin(done.value)
+        if value is None and done.printed.strip():
+            value = Prints(done.printed)
         self.found.append(base64.b64encode(pickle.dumps(value)).decode())
         return value
 

@@ -3,6 +3,8 @@
 import ast
 import builtins
 import copy
+import random
+import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -20,7 +22,7 @@ from .diagnosis.trial import Trial
 from .forbidden import ForbiddenCall, defining_name, exempt
 from .running import Attempt, attempt, explain, swapped
 from .time_limits import TooSlow
-from .values import Raises, brief, same, to_builtin
+from .values import Prints, Raises, brief, same, to_builtin
 
 SECONDS_PER_CASE = 3
 TOOLS = {"np": np, "war": war, "bj": blackjack, "qwixx": qwixx}
@@ -30,6 +32,7 @@ class Case(NamedTuple):
     passed: bool
     hidden: bool
     expected: str
+    part: str = ""  # the name that it tries, since a question may ask for several
 
 
 @dataclass
@@ -38,10 +41,11 @@ class CheckResult:
     points: float
     share: float  # of the points, from 0 to 1
     verdict: str
-    details: str = ""  # never anything about a hidden case's input
+    details: str = ""  # about a visible case
     facts: dict[str, Any] = field(default_factory=dict)  # for the instructor's tools
     # What grading needs in order to explain a mark, and to doubt it:
     reason: str = ""  # how the cases led to the share
+    is_awarded: bool = False  # the check set the share itself, and wrote the details
     passes_visible: bool = False  # the student's own check would show a tick
     errors: list[str] = field(default_factory=list)  # the kind of each error that the answer raised
     missing: list[str] = field(default_factory=list)  # the names that were needed, and not yet defined or written
@@ -50,6 +54,7 @@ class CheckResult:
 results: dict[str, CheckResult] = {}
 on_progress: Callable[[], None] | None = None  # the grader listens here, to tell a long test from a stuck one
 is_grading = False
+seed_offset = 0  # the grader changes this, to see whether a solution passes with other random numbers
 
 
 class Question:
@@ -90,7 +95,7 @@ class Question:
             on_progress()
         with swapped(self.notebook, self._stand_ins):
             names = {**self.notebook, **vars(builtins), **TOOLS, **given}
-            done = attempt(lambda: _run_generator(_evaluate(code, names)), seconds, self.forbid, seed)
+            done = attempt(lambda: _run_generator(_evaluate(code, names)), seconds, self.forbid, seed + seed_offset)
         self._errors += [done.error] if done.error else []
         self._timeouts += isinstance(done.error, TooSlow)
         self.to_do = isinstance(done.error, NotImplementedError) and not any(case.passed for case in self.cases)
@@ -105,6 +110,8 @@ class Question:
             expected = key.keep(done) if key.known is None else key.next_value()
         if isinstance(expected, Raises):
             is_right = isinstance(done.error, expected.kind)
+        elif isinstance(expected, Prints):
+            is_right = not done.error and expected.fits(done.printed)
         else:
             is_right = not done.error and bool(attempt(lambda: same(done.value, expected, within), seconds).value)
         changed = {
@@ -130,10 +137,14 @@ class Question:
         `hint` says what the case is about. It is shown as a note, where the mistake itself cannot be named.
         """
         trial = self._try(code, expected, hint, within, seconds, given)
-        self.cases.append(Case(trial.passed, hidden, brief(trial.expected)))
+        self.cases.append(Case(trial.passed, hidden, brief(trial.expected), self._part_tried_by(code)))
         self._known_mistakes = trial.known_mistakes
         if not hidden or key.is_solution:
             self.trials.append(trial)
+
+    def _part_tried_by(self, code: str) -> str:
+        names = [name for name in re.findall(r"\w+", code) if name not in TOOLS and name not in vars(builtins)]
+        return self.name if self.name in names or not names else names[0]
 
     def hidden(self, code: str, expected: Any = FROM_THE_SOLUTION, **options: Any) -> None:
         """A case for grading. The student learns only how many of these passed.
@@ -169,6 +180,7 @@ class Question:
         """A case in which the answer is a test: it must accept `correct`, and raise an error on `faulty`."""
         self._every_case_counts = True
         last_call: list[str] = []
+        faulty_calls: list[tuple] = []
 
         def watched(*arguments: Any, **keywords: Any) -> Any:
             shown = ", ".join(map(brief, [*arguments, *keywords.values()]))
@@ -181,8 +193,21 @@ class Question:
             last_call.append(f"and the function rightly gave {brief(value)}.")
             return value
 
-        caught = self.run(f"{self.name}(f)", {"f": exempt(faulty)}).error
-        wrongly = self.run(f"{self.name}(f)", {"f": exempt(watched)}).error
+        def watched_faulty(*arguments: Any, **keywords: Any) -> Any:
+            faulty_calls.append(arguments)
+            return faulty(*arguments, **keywords)
+
+        # The order changes from case to case, so a test cannot pass by counting how often it has been run.
+        order = random.Random(f"{self.name} {len(self.cases)}")
+        versions = [watched_faulty] + [watched] * order.choice([1, 1, 2])
+        order.shuffle(versions)
+        caught = wrongly = None
+        for version in versions:
+            error = self.run(f"{self.name}(f)", {"f": exempt(version)}).error
+            if version is watched_faulty:
+                caught = error if faulty_calls else None
+            elif wrongly := error:
+                break
         if wrongly and not (self.to_do or self.fatal):
             self.fatal = wording.rejection(wrongly, last_call, self.code(), self.gives_hints)
         self.cases.append(Case(caught is not None, hidden, ""))
@@ -211,6 +236,14 @@ class Question:
         hint = code_hint(codes) or error_hint(error, codes)
         return explain(error) + (f"\n{wording.labeled('Hint', hint)}" if hint else "")
 
+    def _passed_by_a_constant(self, part: str) -> int:
+        """How many hidden cases a function could pass by always giving the same answer."""
+        expected = Counter(case.expected for case in self.cases if case.hidden and case.part == part)
+        is_a_value = part in self.notebook and not callable(self.notebook[part])
+        if is_a_value or len(expected) == 1:  # the cases cannot tell a constant from a right answer
+            return 0
+        return max(expected.values())
+
     def _share(self) -> tuple[float, str]:
         """The share of cases passed, but no more than that of the hidden ones beyond what a constant would pass.
 
@@ -222,9 +255,7 @@ class Question:
         hidden = [case for case in self.cases if case.hidden]
         if not hidden or self._every_case_counts:
             return overall, counted
-        free = max(Counter(case.expected for case in hidden).values())  # what the best constant answer would pass
-        if free == len(hidden):  # they all expect the same, so they cannot tell a constant from a right answer
-            free = 0
+        free = sum(self._passed_by_a_constant(part) for part in {case.part for case in hidden})
         beyond = max(0, sum(case.passed for case in hidden) - free)
         others = len(hidden) - free
         if overall <= beyond / others:
@@ -269,9 +300,11 @@ class Question:
         if self.fatal:
             return CheckResult(self.name, points, 0, "not yet right", self.fatal)
         if self.awarded:
-            return CheckResult(self.name, points, *self.awarded, self.facts)
+            return CheckResult(self.name, points, *self.awarded, self.facts, is_awarded=True)
+        if self.name not in self.notebook and not self.cases:
+            return CheckResult(self.name, points, 0, "still to do")
         if not self.cases:
-            return CheckResult(self.name, points, 0, "has no visible checks")
+            return CheckResult(self.name, points, 0, "has no visible checks, so it is checked when it is graded")
         share, reason = self._share()
         tallies = []
         for label, hidden in ("checks", False), ("hidden checks", True):

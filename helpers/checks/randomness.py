@@ -13,22 +13,18 @@ def seed_global_generators(seed: int = 0) -> None:
     np.random.seed(seed % 2**32)
 
 
-def make_repeatable() -> None:
+def make_repeatable(first_seed: int = 0) -> None:
     """For a process that runs one submission: even a generator that is given no seed repeats from run to run."""
-    seeded = np.random.default_rng
     seed_python = random.Random.seed
-    entropy = random.Random(0).getrandbits
+    entropy = random.Random(first_seed).getrandbits
 
     def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
         seed_python(self, entropy(128) if a is None else a, version)
 
-    # An unseeded default_rng() takes its seed from the global generator. Seeding it in any other way would change the
-    # marks of hand-ins that call it, when they are graded again.
-    np.random.default_rng = lambda seed=None: seeded(np.random.randint(2**31) if seed is None else seed)
-    vars(np.random.bit_generator)["randbits"] = entropy  # where NumPy's other generators get a seed
+    vars(np.random.bit_generator)["randbits"] = entropy  # where NumPy's generators get a seed
     random.Random.seed = seed  # type: ignore[method-assign]
     random.seed = random.seed.__self__.seed  # type: ignore[attr-defined]
-    seed_global_generators()
+    seed_global_generators(first_seed)
 
 
 @contextmanager

@@ -11,6 +11,8 @@ from .forbidden import ForbiddenCall, forbidding
 from .randomness import repeatable
 from .time_limits import TooSlow, time_limit
 
+MAX_PRINTED = 10_000  # characters that are kept
+
 
 @contextmanager
 def swapped(names: dict[str, Any], replacements: dict[str, Any]) -> Iterator[None]:
@@ -27,7 +29,7 @@ def swapped(names: dict[str, Any], replacements: dict[str, Any]) -> Iterator[Non
 
 class _FirstLines(io.StringIO):
     def write(self, text: str) -> int:
-        super().write(text[: max(0, 300 - self.tell())])
+        super().write(text[: max(0, MAX_PRINTED - self.tell())])
         return len(text)
 
 

@@ -20,10 +20,27 @@ class Raises:
         return f"a {self.kind.__name__}"
 
 
+@dataclass(frozen=True)
+class Prints:
+    """Expect this text to be printed. Spaces at the ends of its lines do not matter."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return f"it prints {self.text!r}"
+
+    def fits(self, printed: str) -> bool:
+        return list(map(str.rstrip, printed.strip().splitlines())) == list(
+            map(str.rstrip, self.text.strip().splitlines())
+        )
+
+
 def to_builtin(value: Any) -> Any:
     """The same value in Python's own types: NumPy scalars become numbers, and tuples and arrays lists."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
+    elif hasattr(value, "to_dict") and hasattr(value, "index"):  # a table or a column from pandas, with its labels
+        value = value.to_dict()
     if isinstance(value, Mapping):
         return {key.item() if isinstance(key, np.generic) else key: to_builtin(item) for key, item in value.items()}
     if isinstance(value, Iterator):
@@ -56,8 +73,16 @@ def same(actual: Any, expected: Any, within: float = 1e-9) -> bool:
             and all(same(actual[k], v, within) for k, v in expected.items())
         )
     if isinstance(expected, Real):
-        return isinstance(actual, Real) and math.isclose(actual, expected, rel_tol=1e-9, abs_tol=within)
-    return type(actual) is type(expected) and actual == expected
+        if not isinstance(actual, Real):
+            return False
+        are_both_nan = math.isnan(actual) and math.isnan(expected)
+        return are_both_nan or math.isclose(actual, expected, rel_tol=1e-9, abs_tol=within)
+    return type(actual) is type(expected) and _is_all_true(actual == expected)
+
+
+def _is_all_true(equal: Any) -> bool:
+    """The `==` of a table compares element by element, and gives another table."""
+    return bool(np.all(getattr(equal, "values", equal)))
 
 
 def kind(value: Any) -> str:

@@ -164,13 +164,12 @@ class Table:
     def play(self, choices: Sequence[Move]) -> None:
         """Take a list with one move for each of `turns`.
 
-        If any move is illegal, this raises `IllegalMove`, and nothing changes. Any
-        moves beyond the last turn are not used.
+        If any move is illegal, this raises `IllegalMove`, and nothing changes.
         """
         needed = len(self.turns)
         if isinstance(choices, Move):
             raise TypeError("play takes a list, with one move for each of table.turns.")
-        if len(choices) < needed:
+        if len(choices) != needed:
             raise ValueError(
                 "play needs one move for each of table.turns: "
                 f"that is {needed}, not {len(choices)}."

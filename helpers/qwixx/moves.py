@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from functools import cache
 
 from .actions import PASS, PENALTY, LegalMove
-from .actions import Move as Move  # so that it can be imported from here too
 from .dice import Dice
 from .sheet import (
     COLORS,

@@ -1,4 +1,4 @@
-"""Measurements for docs/performance.md. From the tests folder: `python -m benchmarks.NAME`."""
+"""Measurements for docs/performance.md. From the project's folder: `python -m tests.benchmarks.NAME`."""
 
 import os
 import subprocess

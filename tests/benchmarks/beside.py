@@ -1,12 +1,10 @@
 """Today's engines beside those of an earlier commit, in one run. Arguments: the commit, and words to pick some rows.
 
 The two take turns, since a shared machine changes speed from second to second. Each ratio is the median of 15.
-A commit that has no quick_shuffle uses its ordinary one.
 """
 
 import gc
 import importlib
-import inspect
 import subprocess
 import sys
 import tempfile
@@ -14,11 +12,10 @@ import time
 from pathlib import Path
 from statistics import quantiles
 
-from samples import ROOT
+from tests.support.samples import ROOT
 
 WORK = {
-    "six decks, with quick_shuffle": "bj.simulate(basic, 20_000_000, bj.CASINO, **quiet, **quick)",
-    "six decks, without it": "bj.simulate(basic, 5_000_000, bj.CASINO, **quiet)",
+    "six decks": "bj.simulate(basic, 10_000_000, bj.CASINO, **quiet)",
     "an infinite deck": "bj.simulate(bj.strategy_simple, 20_000_000, **quiet)",
     "the plain loop, an infinite deck": "bj.simulate(bj.strategy_simple, 15_000, plain=True, **quiet)",
     "the plain loop, six decks": "bj.simulate(basic, 15_000, bj.CASINO, plain=True, **quiet)",
@@ -31,9 +28,8 @@ WORK = {
 
 def names_from(package):
     bj, qwixx, war = (importlib.import_module(f"{package}.{game}") for game in ("blackjack", "qwixx", "war"))
-    quick = {"quick_shuffle": True} if "quick_shuffle" in inspect.signature(bj.simulate).parameters else {}
     games = {"bj": bj, "qwixx": qwixx, "war": war, "house": qwixx.house}
-    return games | {"basic": bj.best_strategy(bj.CASINO), "quick": quick, "quiet": {"seed": 1, "progress": False}}
+    return games | {"basic": bj.best_strategy(bj.CASINO), "quiet": {"seed": 1, "progress": False}}
 
 
 def seconds(work, names):

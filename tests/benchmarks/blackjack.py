@@ -6,8 +6,7 @@ from functools import partial
 
 from helpers import blackjack as bj
 from helpers import war
-
-from . import median_seconds, timed
+from tests.benchmarks import median_seconds, timed
 
 
 def gymnasium_hands(hands):
@@ -29,7 +28,6 @@ if __name__ == "__main__":
     simulate, basic = partial(bj.simulate, seed=1, progress=False), bj.best_strategy(bj.CASINO)
     speed("simulate, an infinite deck", 100_000_000, partial(simulate, bj.strategy_simple))
     speed("simulate, casino rules and six decks", 50_000_000, partial(simulate, basic, rules=bj.CASINO))
-    speed("the same, with quick_shuffle", 50_000_000, partial(simulate, basic, rules=bj.CASINO, quick_shuffle=True))
     speed("plain loop, an infinite deck", 50_000, partial(simulate, bj.strategy_simple, plain=True))
     speed("plain loop, casino rules and six decks", 50_000, partial(simulate, basic, rules=bj.CASINO, plain=True))
     try:

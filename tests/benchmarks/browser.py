@@ -2,7 +2,7 @@
 
 The lessons have their folded answers typed in, and the exercises their solutions. Arguments: the notebooks' names
 (default: all), and `plots` to fetch Pyodide from its own site, with matplotlib. Without that, it needs
-`python tests/parts.py`, and a stand-in takes the calls to matplotlib and draws nothing.
+`python -m tests.tools.parts`, and a stand-in takes the calls to matplotlib and draws nothing.
 """
 
 import sys
@@ -10,16 +10,15 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-import lab
-import lite
 import nbformat
-import parts
-from samples import COURSE, simgames, solved
-from signposts import ROUTE
-from test_lessons import VARIES, folded_answer, in_any_python
-from vocabulary import without_pauses
 
-from . import timed
+from tests.benchmarks import timed
+from tests.support import lab, lite
+from tests.support.lessons import VARIES, folded_answer, in_any_python
+from tests.support.samples import COURSE, simgames, worked
+from tests.support.vocabulary import without_pauses
+from tests.tools import parts
+from tests.tools.signposts import ROUTE
 
 EXECUTE = """async code => {
     const running = window.jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({code});
@@ -37,7 +36,7 @@ helpers.display.show = lambda *given: None"""
 
 def cells_with_answers(stop):
     if stop.is_exercise:
-        return solved(stop.name).cells
+        return worked(stop.name).cells
     cells = without_pauses(nbformat.read(COURSE / stop.path, as_version=4).cells)
     for index, cell in enumerate(cells):
         if "your-turn" in cell.metadata.get("tags", []):

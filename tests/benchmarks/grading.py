@@ -9,9 +9,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from samples import COURSE, exercise, read_csv, save, solved
-
-from . import run_module
+from tests.benchmarks import run_module
+from tests.support.samples import COURSE, exercise, read_csv, save, solved
 
 NAME = "qwixx_1_functions"
 
@@ -26,7 +25,7 @@ if __name__ == "__main__":
             notebook = solved(NAME, **({wrong: f"def {wrong}(*given):\n    return {number}"} if number % 3 else {}))
             save(folder / f"in/s{number}.ipynb", notebook)
             save(folder / f"stock/submitted/s{number}/{NAME}/{NAME}.ipynb", notebook)
-        ours, memory = run_module("helpers", "grade", NAME, folder / "in", "--out", folder / "out", "--jobs", 2)
+        ours, memory = run_module("simgames", "grade", NAME, folder / "in", "--out", folder / "out", "--jobs", 2)
         assert all(row["score"] for row in read_csv(folder / "out/grades.csv").values())
         print(f"simgames grade: {ours:.0f} s for {size}, {ours / size:.2f} s each, {memory:.0f} MB", flush=True)
         if "alone" in sys.argv:

@@ -1,12 +1,12 @@
 """How often a 95% interval holds the truth, for which we take the mean of a much longer run."""
 
 import numpy as np
-from test_blackjack_statistics import coverage
 
 from helpers import blackjack as bj
 from helpers import qwixx
 from helpers.qwixx import house
 from helpers.qwixx.comparison import win_interval
+from tests.support.coverage import coverage
 
 RUNS = 4000
 

@@ -6,14 +6,13 @@ import time
 from itertools import pairwise
 
 import numpy as np
-from samples import place, solved
 
 from helpers import checks, qwixx
 from helpers.checks import strategy as grading
 from helpers.checks.fingerprints import fixed_positions
 from helpers.qwixx import house
-
-from . import median_seconds
+from tests.benchmarks import median_seconds
+from tests.support.samples import place, worked
 
 
 class TimedLines(io.StringIO):
@@ -69,7 +68,7 @@ if __name__ == "__main__":
     games = [(qwixx.play_game([table[i] for i in order], seed=seed), order) for seed, order in enumerate(orders)]
     print({s.__name__: f"{np.mean([g.share(o.index(i)) for g, o in games]):.1%}" for i, s in enumerate(table)})
 
-    notebook = solved("qwixx_3_strategy")
+    notebook = worked("qwixx_3_strategy")
     solution = {"qwixx": qwixx}
     exec(notebook.cells[place(notebook, "strategy_answer")].source, solution)
     print(compare(solution["strategy"], house.thrifty, 10_000))

@@ -1,11 +1,12 @@
 """What similarity.html finds among independent answers with planted copies, and what it flags falsely."""
 
-from samples import exercise
-from written_class import copies, independent, notebook_of
+from dataclasses import replace
 
-from helpers.classroom.grading.answers import answers_in
-from helpers.classroom.grading.public import SHARE_FOR_A_COPY, package_source, public_solution, share_of_solution
-from helpers.classroom.grading.similarity import Work, given_passages, ranked_pairs
+from simgames.intake.answers import answers_in
+from simgames.similarity.public import SHARE_FOR_A_COPY, package_source, public_solution, share_of_solution
+from simgames.similarity.ranking import Text, given_texts, passages_in, ranked_pairs
+from tests.support.samples import exercise, notebook_of
+from tests.support.written_class import copies, independent
 
 EXERCISES = "war", "blackjack", "qwixx_2_plan"
 
@@ -13,13 +14,11 @@ EXERCISES = "war", "blackjack", "qwixx_2_plan"
 def measure(name):
     """The ranked pairs, the pairs that were planted, and each student's share of the public solution."""
     answers = independent(name) | copies(name)
-    works = [Work.of(student, answers_in(notebook_of(name, own))) for student, own in answers.items()]
-    solution = public_solution(exercise(name))
-    solution.label = "solution"
-    pairs = ranked_pairs(works, [solution, package_source()], given_passages(exercise(name).released))
+    works = [Text.of(student, answers_in(notebook_of(name, own))) for student, own in answers.items()]
+    solution = replace(public_solution(name), label="solution")
+    pairs = ranked_pairs(works, [solution, package_source()], passages_in(given_texts(exercise(name).released)))
     planted = {frozenset([student, own["copied_from"]]): student for student, own in copies(name).items()}
-    share_of = share_of_solution(exercise(name))
-    return pairs, planted, {work.label: share_of(work) for work in works}
+    return pairs, planted, {work.label: share_of_solution(exercise(name), work) for work in works}
 
 
 def names(pair):
@@ -34,7 +33,7 @@ def is_false(pair, planted):
 if __name__ == "__main__":
     for name in EXERCISES:
         pairs, planted, shares = measure(name)
-        print(f"{name}: {len(shares)} hand-ins")
+        print(f"{name}: {len(shares)} submissions")
         for rank, pair in enumerate(pairs, 1):
             if names(pair) in planted:
                 verdict = "found" if pair.stands_out else "MISSED"

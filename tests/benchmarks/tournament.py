@@ -4,9 +4,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from samples import read_csv, save
-
-from . import run_module
+from tests.benchmarks import run_module
+from tests.support.samples import read_csv, save
 
 ENTRY = """
 def strategy(turn):
@@ -29,7 +28,7 @@ if __name__ == "__main__":
                 save(Path(name, f"in/e{number}.py"), ENTRY.format(skip_price=8 + number % 5))
             out = Path(name, "out")
             seconds, memory = run_module(
-                "helpers", "tournament", Path(name, "in"), "--out", out, "--games", games, "--jobs", 2
+                "simgames", "tournament", Path(name, "in"), "--out", out, "--games", games, "--jobs", 2
             )
             assert {row["status"] for row in read_csv(out / "standings.csv").values()} == {"ok"}
         total = games * entries * (entries - 1) // 2

@@ -4,9 +4,10 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-import lab
 import nbformat
-from samples import save
+
+from tests.support import lab
+from tests.support.samples import save
 
 LONG = "[2, 3, 1, 10, 8, 6, 5, 7, 9, 4], [6, 4, 2, 10, 3, 9, 5, 1, 8, 7]"
 SETUP = """

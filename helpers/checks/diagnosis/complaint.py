@@ -7,7 +7,7 @@ from typing import Any
 
 from ..running import explain
 from ..time_limits import TooSlow
-from ..values import Raises, brief, same
+from ..values import Prints, Raises, brief, same
 from . import code as in_code
 from . import differences
 from .errors import error_hint
@@ -43,7 +43,7 @@ def _cause(name: str, trial: Trial, trials: list[Trial], codes: list[Code]) -> s
         return hint
     if error:
         return error_hint(error, codes)
-    if isinstance(trial.expected, Raises):
+    if isinstance(trial.expected, Raises | Prints):
         return ""
     if hint := _known_mistake(trial) or differences.slip(got, trial.expected):
         return hint
@@ -105,9 +105,10 @@ def complaint(name: str, trials: list[Trial], notebook: dict[str, Any], codes: l
     several = "\n".join(["Input     (to try it yourself, paste these lines into a new cell)", "", *lines, ""])
     # Where the task is to work out one number, to show that number would be to do the task.
     is_the_whole_answer = trial.code == name and isinstance(trial.expected, int | float)
+    got = Prints(trial.done.printed) if isinstance(trial.expected, Prints) else trial.done.value
     rows = [
         ("Expected", "a number, but not this value" if is_the_whole_answer else _expected(trial)),
-        ("Got", explain(trial.done.error) if trial.done.error else brief(trial.done.value)),
+        ("Got", explain(trial.done.error) if trial.done.error else brief(got)),
         *(("Changed", f"{given} was changed to {brief(value)}") for given, value in trial.changed.items()),
         *(_advice(name, trial, trials, codes) if hints else []),
     ]

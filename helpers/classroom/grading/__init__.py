@@ -1,1 +1,0 @@
-"""From hand-ins to marks, feedback and a file for the gradebook."""

@@ -1,1 +1,0 @@
-"""From the sources to what students are given: exercises and hand-outs."""

@@ -1,0 +1,1 @@
+"""The instructor's command. cli.py has its options, and docs/architecture.md shows how the parts fit together."""

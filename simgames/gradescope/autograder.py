@@ -1,0 +1,132 @@
+"""`simgames gradescope` makes an autograder zip. Inside Gradescope, this module then grades one submission."""
+
+import io
+import json
+import os
+import sys
+import threading
+import time
+import zipfile
+from collections.abc import Callable
+from dataclasses import replace
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbformat import NotebookNode
+
+from simgames.exercise.labels import grade_id, is_test
+from simgames.exercise.notebook import Exercise
+from simgames.exercise.sources import files_under
+from simgames.files import TEMPLATES, Problem, package_files, write
+from simgames.grading.autograde import Outcome, Settings, autograde, mark_test
+from simgames.intake.downloads import one_submission
+from simgames.runner import limits, run_all
+from simgames.runner.child import CONFINE
+from simgames.runner.run_all import Reply, allowed_for
+
+# By default Gradescope gives a submission 600 seconds and 768 MB, of which our own processes take about 200.
+SECONDS_TO_AIM_FOR = 420
+SECONDS_AT_MOST = 540
+MEGABYTES = 450
+LIBRARIES = "nbgrader psutil numpy matplotlib ipywidgets tqdm ipython cloudpickle chardet clevercsv"
+UNFINISHED = "Grading ran out of time before it reached this question. Is some code very slow? Tell your instructor."
+
+
+def make_zip(exercise: Exercise, path: Path, opponents: list[dict[str, Any]]) -> None:
+    """The zip holds the checks, hidden cases and all, but no solution."""
+    versions = {"name": exercise.name, "template": exercise.template, "released": exercise.released}
+    files: dict[str, str | bytes] = {
+        "setup.sh": (TEMPLATES / "gradescope" / "setup.sh").read_text("utf-8"),
+        "run_autograder": (TEMPLATES / "gradescope" / "run_autograder").read_text("utf-8"),
+        "requirements.txt": "".join(f"{name}=={metadata.version(name)}\n" for name in LIBRARIES.split()),
+        "python-version": "{}.{}\n".format(*sys.version_info),
+        "opponents.json": json.dumps(opponents),
+        "exercise.json": json.dumps(versions),
+        "simgames/templates/setup_cell.py.in": (TEMPLATES / "setup_cell.py.in").read_bytes(),
+    }
+    files |= {f"data/{name}": content for name, content in exercise.files.items()}
+    files |= package_files()
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = 3  # Unix, wherever the zip is made
+            member.external_attr = 0o100755 << 16  # executable
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    if path.exists() and not (zipfile.is_zipfile(path) and b"run_autograder" in path.read_bytes()):
+        raise Problem(f"{path} exists and is not an autograder. Choose another name with --out.")
+    write(path, buffer.getvalue())
+    automatic = sum(exercise.points[grade_id(cell)] for cell in exercise.template.cells if is_test(cell))
+    print(f"Wrote {path}. In Gradescope, set the autograder's points to {automatic:g}.")
+    if by_hand := exercise.out_of - automatic:
+        print(f"Enable manual grading there for the other {by_hand:g}.")
+    if exercise.entry:
+        print("Tick Enable leaderboard there, and each entry's win rates will appear on it.")
+
+
+def _results(exercise: Exercise, notebook: NotebookNode, outcome: Outcome) -> dict[str, Any]:
+    tests = {}
+    said = []
+    for cell in notebook.cells:
+        said += [outcome.feedback[cell.id]] if cell.id in outcome.feedback else []
+        if is_test(cell):
+            name = grade_id(cell)
+            output = "\n".join(said) if name in outcome.scores else UNFINISHED
+            tests[name] = {"score": outcome.scores.get(name, 0), "max_score": exercise.points[name], "output": output}
+            said = []
+    doubts = "; ".join(flag.words for flag in outcome.flags)
+    doubts = doubts and f"Please check: {doubts}. If a mark seems wrong, ask for a regrade."
+    results = {
+        "score": round(sum(outcome.scores.values()), 2),
+        "output": f"{doubts}\n{outcome.opponents}".strip(),
+        "output_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+        "tests": [{"name": name, **tests[name]} for name in exercise.points if name in tests],
+    }
+    if outcome.win_rates:  # Gradescope sorts by the first column, so the stronger opponent comes first
+        results["leaderboard"] = [
+            {"name": f"Wins against {opponent} (%)", "value": round(100 * rate, 1)}
+            for opponent, rate in reversed(outcome.win_rates.items())
+        ]
+    return results
+
+
+def _stop_now() -> None:
+    """Leave in time, with the results so far. Gradescope gives nothing at all for a run that it has to stop."""
+    run_all.cancelled.set()
+    limits.stop_all()
+    os._exit(0)
+
+
+def grade_submission(root: Path, opponents: Callable[[Reply], str] | None) -> None:
+    """Write results.json for the submission under `root`: at once, after each question, and at the end."""
+    stored = nbformat.from_dict(json.loads((root / "source" / "exercise.json").read_bytes()))
+    data = root / "source" / "data"
+    files = {path.relative_to(data).as_posix(): path.read_bytes() for path in files_under(data)}
+    exercise = Exercise(stored.name, stored.template, stored.template, stored.released, files)
+    so_far = Outcome()
+
+    def report(results: dict[str, Any]) -> None:
+        write(root / "results" / "results.json", json.dumps(results, indent=1))
+
+    def on_test(cell: NotebookNode, reply: Reply) -> None:
+        mark_test(cell, reply, so_far)
+        report(_results(exercise, exercise.template, so_far))
+
+    report(_results(exercise, exercise.template, so_far))
+    os.environ[CONFINE] = str(MEGABYTES)
+    alarm = threading.Timer(SECONDS_AT_MOST, _stop_now)
+    alarm.daemon = True
+    alarm.start()
+    allowed = replace(allowed_for(exercise, megabytes=MEGABYTES), deadline=time.time() + SECONDS_TO_AIM_FOR)
+    try:
+        submitted = one_submission(root / "submission", exercise).notebook()
+        report(_results(exercise, *autograde(exercise, submitted, Settings(allowed, opponents), on_test)))
+    except Problem as problem:
+        output = f"Not graded: {problem}\nUpload your {exercise.name}.ipynb, and nothing else."
+        report({"score": 0, "output": output, "output_format": "text"})
+    except KeyboardInterrupt:  # the alarm has gone off
+        pass

@@ -1,0 +1,1 @@
+"""One exercise's graded folder: its submissions, their results, the final marks and the reports."""

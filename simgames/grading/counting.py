@@ -1,0 +1,90 @@
+"""Which of one student's submissions counts. Downloads may be graded in any order, and any of them again.
+
+The platform's own order decides where it has one. Otherwise it is the last to arrive, unless something speaks
+against that, and then the instructor is asked.
+"""
+
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from simgames.dates import is_later
+from simgames.grading.submissions import Download, Submission
+
+
+class Sighting(NamedTuple):
+    """One submission, as one download held it."""
+
+    submission: Submission
+    download: Download
+    is_repeat: bool  # that very download had been graded before
+
+    @property
+    def modified(self) -> str:
+        return self.download.files[self.submission.key]
+
+
+class Counting(NamedTuple):
+    sighting: Sighting
+    doubt: str = ""
+
+
+def is_newer(submission: Submission, other: Submission) -> bool:
+    """Does their platform say so?"""
+    if submission.sender.platform != other.sender.platform:
+        return False
+    if submission.sender.attempt and other.sender.attempt:
+        return submission.sender.attempt > other.sender.attempt
+    return is_later(submission.time, other.time)
+
+
+def _after_a_known_file(now: Counting, new: Sighting, before: Sighting) -> Counting:
+    """A new download has an earlier submission in it. Usually that is just because the platform still has it."""
+    current = now.sighting
+    if new.submission is current.submission or current.download.is_one_file:
+        return now
+    if is_newer(new.submission, current.submission):
+        return Counting(new)
+    is_from_the_same_place = new.submission.sender.platform == current.submission.sender.platform
+    was_saved_again = bool(before.modified) and new.modified > before.modified and new.modified >= current.modified
+    if is_from_the_same_place and was_saved_again and not is_newer(current.submission, new.submission):
+        name = PurePosixPath(new.download.name).name
+        return Counting(now.sighting, f"{name} has an earlier version, which the student may have gone back to")
+    return now
+
+
+def _after_a_new_file(now: Counting, new: Sighting, known: list[Submission]) -> Counting:
+    current = now.sighting
+    if any(is_newer(other, new.submission) for other in known):
+        return now
+    if is_newer(new.submission, current.submission):
+        return Counting(new)
+    looks_older = new.modified < current.modified
+    is_back_on_a_platform = new.submission.sender.platform and not current.submission.sender.platform
+    came_separately = current.download.is_one_file or is_back_on_a_platform  # by email, perhaps
+    if new.submission.work == current.submission.work:
+        return now if looks_older and not came_separately else Counting(new, now.doubt)
+    if came_separately and not new.submission.file:  # the instructor has supplied what could not be read
+        return now
+    if came_separately or looks_older:
+        name = PurePosixPath(new.download.name).name
+        return Counting(current, f"{name} has another submission, and we cannot tell which is newer")
+    return Counting(new)
+
+
+def which_counts(sightings: list[Sighting]) -> Counting:
+    """`sightings` are in the order in which they were graded. Another exercise's file never displaces this one's."""
+    sightings = [seen for seen in sightings if not seen.submission.is_other_exercise] or sightings
+    now = Counting(sightings[0])
+    latest: dict[str, Sighting] = {}  # of each submission so far
+    for new in sightings:
+        before = latest.get(new.submission.key)
+        if new.download.is_one_file:
+            if new.download.kind == "choice" or now.doubt or not new.is_repeat:
+                now = Counting(new)
+        elif before and not new.is_repeat:
+            now = _after_a_known_file(now, new, before)
+        elif not before and latest:
+            now = _after_a_new_file(now, new, [seen.submission for seen in latest.values()])
+        if not (before and new.download.is_one_file):
+            latest[new.submission.key] = new
+    return now

@@ -1,0 +1,79 @@
+"""What a graded folder uses from outside itself: the exercise's source, and the instructor's decisions."""
+
+from pathlib import Path
+
+from simgames.decisions.parse import read_sheet
+from simgames.decisions.sheets import Decisions, about_exercise, assistants_rows, sheet_in
+from simgames.decisions.terms import Terms
+from simgames.exercise.sources import STOCK, is_stock, source_here
+from simgames.files import Problem, shown_path
+from simgames.grading.folder import GradedFolder
+from simgames.grading.formgrader import marks_typed
+
+
+def own_copy(folder: GradedFolder) -> Path:
+    return folder.path / "nbgrader" / "source"
+
+
+def source_of(folder: GradedFolder, given: Path | None = None) -> Path:
+    """The exercises that were named, or that this folder used before, or that are here, or else the stock ones."""
+    if given:
+        return given
+    here = source_here()
+    here = None if here and is_stock(here) else here
+    remembered = folder.place("source")
+    if not remembered:
+        return here or STOCK
+    around = [
+        path / "instructor/source" for path in folder.path.resolve().parents if (path / "instructor/source").is_dir()
+    ]
+    if not remembered.is_dir():  # the folder has been moved
+        return next(iter(around), here or own_copy(folder))
+    is_a_teaching_folders = remembered.parts[-2:] == ("instructor", "source")
+    if is_a_teaching_folders and remembered not in around and here and here.resolve() != remembered:
+        raise Problem(
+            f"{folder.path} was graded in the teaching folder {remembered.parents[1]}, and this is another. "
+            "Grade into it once with --source, to say whose exercises and decisions to use."
+        )
+    return remembered
+
+
+def terms_of(source: Path) -> Terms | None:
+    instructor = source.resolve().parent
+    return Terms(instructor) if instructor.name == "instructor" and not is_stock(source) else None
+
+
+def usual_sheet_folder(folder: GradedFolder, source: Path) -> Path:
+    """One sheet in the teaching folder serves the whole term. Without such a folder, each exercise has its own."""
+    terms = terms_of(source)
+    return terms.folder_of(folder.term) if terms else folder.path
+
+
+def _sheets(folder: GradedFolder, source: Path, named: Path | None) -> list[Path]:
+    terms = terms_of(source)
+    if named and not (terms and named.resolve().with_suffix("") == terms.instructor / "decisions"):
+        sheet = sheet_in(named.parent, named.stem) or named
+        if not sheet.is_file():
+            raise Problem(f"{shown_path(named)} is not there. Put it back, or say where it is with --decisions.")
+        return [sheet]
+    usual = usual_sheet_folder(folder, source)
+    sheets = list(filter(None, map(sheet_in, dict.fromkeys([usual, folder.path]))))
+    if folder.had_decisions and not sheet_in(usual) and not any(map(read_sheet, sheets)):
+        missing = shown_path(usual / "decisions.csv")
+        raise Problem(f"{missing} is not there. Put it back, or say where your decisions are with --decisions.")
+    return sheets
+
+
+def read_decisions(folder: GradedFolder, source: Path, named: Path | None = None) -> Decisions:
+    """The instructor's rows for this exercise, with the marks from the assistants' files and from Formgrader."""
+    sheets = _sheets(folder, source, named or folder.place("decisions"))
+    rows = [row for sheet in sheets for row in read_sheet(sheet)]
+    rows += assistants_rows(folder.path / "marks", folder.exercise)
+    exercises = {path.parent.name for place in (source, STOCK) for path in place.glob("*/*.ipynb")}
+    exercises |= {path.parent.name for path in folder.path.parent.glob("*/nbgrader/source/*/*.ipynb")}
+    ours, notices = about_exercise(rows, folder.exercise, folder.points, exercises)
+
+    usual = sheet_in(usual_sheet_folder(folder, source))
+    if usual and usual.resolve() not in map(Path.resolve, sheets) and read_sheet(usual):
+        notices.append(f"{shown_path(usual)} was not read, since this folder uses {shown_path(sheets[0])}.")
+    return Decisions(ours + marks_typed(folder), notices, sheets)

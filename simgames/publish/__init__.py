@@ -1,0 +1,1 @@
+"""What goes out to students: hand-outs and the site."""

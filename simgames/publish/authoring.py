@@ -1,0 +1,59 @@
+"""`simgames new` starts an exercise's source, and `simgames release` makes the students' versions."""
+
+import re
+from pathlib import Path
+
+from helpers.words import counted
+from simgames.exercise.notebook import holds_work, is_as_stock, notebook_text, read_exercise, read_notebook
+from simgames.exercise.sources import STOCK, exercise_paths, is_stock, refuse_clashing_data, teaching_folder
+from simgames.exercise.validate import validate
+from simgames.files import TEMPLATES, Problem, digest, is_edited, load_state, save_state, write
+from simgames.publish.contents import Course, find_name
+
+
+def new_exercise(name: str, source: Path, after: str | None) -> None:
+    """Write a small exercise that works as it is, for the author to change."""
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,39}", name):
+        raise Problem(f"{name!r} cannot name an exercise. Use up to 40 small letters, digits and _, as in poker_hands.")
+    path = source / name / f"{name}.ipynb"
+    stops = Course(source if any(source.glob("*/*.ipynb")) else STOCK).order
+    if path.exists() or name in stops:
+        raise Problem(f"There is a lesson or an exercise called {name} already. Choose another name.")
+    notebook = read_notebook(TEMPLATES / "new_exercise.ipynb.in")
+    notebook.cells[0].source = notebook.cells[0].source.replace("NAME", name.replace("_", " "))
+    notebook.metadata.simgames = {"after": find_name(after, stops)} if after else {}
+    write(path, notebook_text(notebook))
+    print(f"Wrote {path}. Open it in JupyterLab: it says how to make it your own.")
+    print(f"Put any data files beside it. In the hand-out it follows {Course(source).before(name)}.")
+
+
+def release(source: Path, out: Path) -> None:
+    """Write the student's version of every exercise, with its data. Nothing that has been worked in is replaced."""
+    exercises = [read_exercise(path) for path in exercise_paths(source).values()]
+    refuse_clashing_data({exercise.name: exercise.files for exercise in exercises})
+    notebooks = {out / f"{exercise.name}.ipynb": notebook_text(exercise.released) for exercise in exercises}
+    data = {name: content for exercise in exercises for name, content in exercise.files.items()}
+    state = load_state(out / ".released.json")
+    written = state.setdefault("written", {})
+    edited = [path for path in notebooks if path.exists() and holds_work(path)]
+    edited += [out / name for name, content in data.items() if is_edited(out / name, written.get(name), content)]
+    if edited:
+        listed = ", ".join(map(str, edited))
+        raise Problem(f"Nothing was released, since it would replace work in {listed}. Move it, or use --out.")
+    for exercise in exercises:
+        if is_stock(source) or not is_as_stock(exercise):
+            validate(exercise)
+    for path, text in notebooks.items():
+        write(path, text)
+    if (folder := teaching_folder(source)) and out.resolve() == folder / "exercises":
+        for path in set(out.glob("*.ipynb")) - set(notebooks):
+            if not holds_work(path):
+                path.unlink()
+                print(f"Took out {path.name}, since its source has gone.")
+    for name, content in data.items():
+        write(out / name, content)
+        written[name] = digest(content)
+    if data:
+        save_state(out / ".released.json", state)
+        print(f"Students get these files too: {', '.join(data)}")
+    print(f"Released {counted(len(exercises), 'exercise')} to {out}.")

@@ -1,0 +1,83 @@
+"""A notebook as a page of the book. Without a kernel, a check has nothing to say, and a widget is its picture."""
+
+import copy
+import html
+import posixpath
+import re
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from simgames.pages import render
+from simgames.publish.route import Stop
+
+TITLE = re.compile(r"\s*# .*")
+WIDGET = re.compile(
+    r"\b(war_stepper|code_stepper|blackjack_table|qwixx_sheet|qwixx_replay|rules_explorer|sampling_explorer)\("
+)
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def in_browser(path: str, from_page: str) -> str:
+    """The link, from a page of the book, that opens a notebook in the browser edition.
+
+    Each notebook has a workspace of its own. In a shared one, every notebook that the student had ever opened would
+    open again, and each would start its own Python.
+    """
+    lab = posixpath.relpath("lite/lab/index.html", posixpath.dirname(from_page) or ".")
+    workspace = re.sub(r"\W+", "-", path.removesuffix(".ipynb"))
+    return f"{lab}?path={quote(path)}&workspace={quote(workspace)}"
+
+
+def _output_cell(output: NotebookNode) -> NotebookNode:
+    """MyST-NB takes one description for all of a cell's pictures, so each output gets a cell of its own."""
+    cell = new_code_cell("# an output", metadata={"tags": ["remove-input"]})
+    cell.outputs = [output]
+    data = output.get("data", {})
+    data.pop(WIDGET_VIEW, None)
+    if kind := next((kind for kind in data if kind.startswith("image/")), None):
+        about = output.metadata.pop(kind, {})
+        width = {"width": f"{about['width']}px"} if "width" in about else {}
+        cell.metadata.mystnb = {"image": {"alt": about.get("alt") or "The figure that this code draws.", **width}}
+    return cell
+
+
+def _cells_for(cell: NotebookNode, stop: Stop) -> Iterator[NotebookNode]:
+    tags = cell.metadata.pop("tags", [])
+    if cell.cell_type != "code":
+        if cell.cell_type == "markdown" and "pause" not in tags:
+            yield cell
+        return
+    outputs = cell.outputs
+    cell.outputs = []
+    is_folded = cell.metadata.get("jupyter", {}).get("source_hidden")
+    if "predict" not in tags and (is_folded or "check" in tags):
+        return
+    if "predict" not in tags and cell.source.strip():
+        yield cell
+    if "your-turn" not in tags:
+        yield from map(_output_cell, outputs)
+    if WIDGET.search(cell.source) and any("image/png" in output.get("data", {}) for output in outputs):
+        link = html.escape(in_browser(stop.path, stop.path))
+        yield new_markdown_cell(f'<p class="still">This is a picture. <a href="{link}">Run the page</a> to play.</p>')
+
+
+def book_page(notebook: NotebookNode, stop: Stop) -> NotebookNode:
+    notebook = copy.deepcopy(notebook)
+    cells = [new for cell in notebook.cells for new in _cells_for(cell, stop)]
+    title = TITLE.match(cells[0].source) if cells and cells[0].cell_type == "markdown" else None
+    if title:
+        cells[0].source = cells[0].source[title.end() :]
+    download = posixpath.relpath(f"lite/files/{stop.path}", posixpath.dirname(stop.path) or ".")
+    root = "../" * stop.path.count("/")
+    buttons = render(
+        "site/buttons.html", stop=stop, run=in_browser(stop.path, stop.path), file=quote(download), root=root
+    )
+    notebook.cells = [new_markdown_cell(f"{title[0] if title else f'# {stop.title}'}\n\n{buttons}"), *cells]
+    notebook.nbformat_minor = 5
+    for number, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{number}"
+    notebook.metadata = {"language_info": {"name": "python", "pygments_lexer": "ipython3"}}
+    return notebook

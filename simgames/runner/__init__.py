@@ -1,0 +1,1 @@
+"""Run a student's code in a process of its own, within limits of time and memory."""

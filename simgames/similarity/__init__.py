@@ -1,0 +1,1 @@
+"""Find work that is alike, or that anybody could have looked up. Nothing here changes a mark."""

@@ -1,0 +1,1 @@
+"""A whole term: its totals, and putting it away."""

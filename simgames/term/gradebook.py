@@ -1,0 +1,235 @@
+"""`simgames gradebook`: the term's marks as one table to read, and one file to import. It only reads the folders."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from simgames.files import Problem, remembered, save_state, shown_path, write_keeping_edits
+from simgames.grading.folder import RosterCopy
+from simgames.grading.guards import is_the_same_assignment
+from simgames.grading.migrate.records import open_term_record
+from simgames.platforms.mark_column import MarkColumn, filled_in, has_column
+from simgames.platforms.roster import Roster
+from simgames.platforms.students import Student
+from simgames.platforms.typed_marks import Export, Offer, OnPlatform, add_offer, on_platform
+from simgames.tables import csv_text
+from simgames.term.entries import Entry, beside_the_platform, own_entry
+from simgames.term.people import Graded, Member, Term
+from simgames.term.weights import Scheme
+
+TOTAL = "Term total"
+SHOWN_AS = {"missing": 0, "excused": "EX", "unfinished": None}
+REMEMBERED = "weights", "drop_lowest", "never_drop", "roster", "column", "decisions"
+Entries = dict[Member, dict[str, Entry]]  # and then by exercise
+
+
+class Upload:
+    """The roster that the term's marks go back in, the cells that we would write, and what we have written before."""
+
+    def __init__(self, roster: Roster, state: dict[str, Any], replace_marks: bool) -> None:
+        self.roster = roster
+        self.copy = RosterCopy.of(roster.path)
+        if state.get("export", {}).get("file") == self.copy.file:  # copying a folder changes the times of its files
+            self.copy = RosterCopy(**state["export"])
+        self.copy.holds_our_marks |= replace_marks
+        state["export"] = vars(self.copy)
+        self.offers = state["offers"] = {
+            cell: [Offer(*offer) for offer in offers] for cell, offers in state.get("offers", {}).items()
+        }
+        self.cells: dict[MarkColumn, dict[Student, str]] = {}
+        self._to_note: list[tuple[Student, list[Offer], list[Offer], str]] = []
+
+    def column_of(self, graded: Graded) -> tuple[MarkColumn, Export] | None:
+        """An exercise's column, unless this roster has none to give, or the folder's own is newer."""
+        folder = graded.folder
+        own = graded.final.column
+        if self.roster.platform.has_one_column and not (own and is_the_same_assignment(own.roster, self.roster)):
+            return None
+        export = self.copy.export
+        if folder.rosters and folder.rosters[-1].file == self.copy.file:
+            export = Export(folder.rosters[-1].saved, folder.rosters[-1].holds_our_marks or export.holds_our_marks)
+        elif own and own.roster.platform is self.roster.platform and folder.rosters[-1].saved > export.saved:
+            return None
+        title = folder.options.get("column")
+        title = title if title and has_column(self.roster, title) else None
+        return MarkColumn(self.roster, folder.exercise, graded.final.out_of, title), export
+
+    def offer(
+        self,
+        name: str,
+        column: MarkColumn,
+        export: Export,
+        student: Student,
+        cell: str,
+        has_work: bool,
+        others: list[Offer],
+    ) -> OnPlatform:
+        """Put a cell in, unless the platform has one that is not ours. `others` are the offers that `grade` made."""
+        own = self.offers.setdefault(f"{name} {sorted(student.keys) or student.name}", [])
+        ours = cell if has_work or cell != "0" else ""
+        said = on_platform(column, student, ours, has_work, own + others, export)
+        cells = self.cells.setdefault(column, {})
+        if said.kind == "ours" and cell:
+            cells[student] = cell
+            self._to_note.append((student, own, others, cell))
+        return said
+
+    def text(self, students: set[Student]) -> str:
+        """The file to import, for these students."""
+        for student, own, others, cell in self._to_note:
+            if student in students:
+                add_offer(own, cell, others)
+        cells = {
+            column: {s: cell for s, cell in cells.items() if s in students} for column, cells in self.cells.items()
+        }
+        return filled_in(self.roster, cells).to_import
+
+
+def _entries(term: Term, upload: Upload | None) -> Entries:
+    entries: Entries = {member: {} for member in term.members}
+    on_roster = set(term.on_roster)
+    for exercise, graded in term.graded.items():
+        has_strays = graded.final.has_strays
+        found = upload.column_of(graded) if upload else None
+        for member in term.members:
+            entry = own_entry(member, graded, has_strays)
+            mark = member.marks.get(exercise)
+            said = mark.on_platform if mark else OnPlatform()
+            if (
+                upload
+                and found
+                and member.student
+                and member in on_roster
+                and (found[0].index is not None or said.kind == "ours")
+            ):
+                column, export = found
+                cells = {
+                    "marked": column.cell_for(member.student, entry.score),
+                    "missing": "0",
+                    "excused": upload.roster.platform.excused,
+                }
+                others = graded.folder.offers.get(mark.student.id, []) if mark and mark.student else []
+                has_work = entry.state == "marked" or bool(mark and mark.work)
+                said = upload.offer(
+                    exercise, column, export, member.student, cells.get(entry.state, ""), has_work, others
+                )
+            entries[member][exercise] = beside_the_platform(entry, said)
+    return entries
+
+
+def _is_finished(entries: dict[str, Entry], scheme: Scheme) -> bool:
+    return not any(entry.state == "unfinished" and scheme.weights[name] for name, entry in entries.items())
+
+
+def _total(entries: dict[str, Entry], term: Term, scheme: Scheme) -> tuple[float | None, list[str]]:
+    if not _is_finished(entries, scheme):
+        return None, []
+    counted = {name: entry for name, entry in entries.items() if entry.state != "excused"}
+    return scheme.total({name: entry.score / (term.graded[name].final.out_of or 1) for name, entry in counted.items()})
+
+
+def _row(
+    member: Member, entries: dict[str, Entry], total: tuple[float | None, list[str]], said: list[str]
+) -> list[Any]:
+    scores = [SHOWN_AS.get(entry.state, entry.score) for entry in entries.values()]
+    said = [f"{name}: {entry.words}" for name, entry in entries.items() if entry.words] + said
+    identifier = member.student.identifier if member.student else ""
+    return [member.name, identifier, *scores, total[0], " ".join(total[1]), "; ".join(said) or "ok"]
+
+
+def _refuse_to_replace(out: Path, given: Namespace) -> None:
+    if out.suffix.lower() != ".csv" or out.is_dir():
+        raise Problem(f"--out names the table to write, such as term.csv, and {out} is not a CSV file.")
+    inputs = [path.resolve() for path in (given.roster, given.decisions) if path]
+    if out.name == "decisions.csv" or out.resolve() in inputs or (out.parent / "grading.json").exists():
+        raise Problem(f"{out} is a file that grading uses, or is in one exercise's folder. Choose another with --out.")
+
+
+def _why_no_import_file(term: Term, was_given: bool) -> str:
+    roster = term.roster
+    if not roster:
+        return "There is no file to import, since that needs a class list. Give one with --roster."
+    columns = [graded.final.column for graded in term.graded.values() if graded.final.column]
+    is_an_exercises = not was_given or any(is_the_same_assignment(column.roster, roster) for column in columns)
+    if roster.platform.has_one_column and is_an_exercises:
+        return "For a file to import, make a Moodle assignment for the total, and give its worksheet to --roster."
+    return ""
+
+
+def _has_left(member: Member) -> bool:
+    return bool(member.marks) and all(mark.removed == "from the class" for mark in member.marks.values())
+
+
+def gradebook(given: Namespace) -> None:
+    out: Path = given.out
+    _refuse_to_replace(out, given)
+    state_path = out.with_name(f".{out.stem}.json")
+    state = open_term_record(state_path)
+    written = state.setdefault("written", {})
+    options = remembered(
+        state.setdefault("options", {}), out.parent, **{name: getattr(given, name) for name in REMEMBERED}
+    )
+    places = {
+        name: (out.parent.resolve() / options[name]).resolve() for name in ("roster", "decisions") if name in options
+    }
+    if "roster" in places and not places["roster"].exists():
+        raise Problem(f"{shown_path(places['roster'])} is not there. Give the class list with --roster.")
+    roster = Roster(places["roster"]) if "roster" in places else None
+
+    # `graded/*` takes in the tables of an earlier run, if they were written there.
+    folders = [path for path in dict.fromkeys(given.folders) if path.suffix != ".csv" or path.is_dir()]
+    term = Term(folders, roster, places.get("decisions"))
+    scheme = Scheme.of(
+        list(term.graded), options.get("weights", []), options.get("drop_lowest", 0), options.get("never_drop", [])
+    )
+    print(scheme)
+    # A folder's own roster is weeks old. Canvas would offer to undo whatever has been typed there since.
+    upload = Upload(term.roster, state, given.replace_marks) if term.roster else None
+    entries = _entries(term, upload if roster else None)
+    members = [member for member in (term.on_roster if roster else term.members) if not _has_left(member)]
+    totals = {member: _total(entries[member], term, scheme) for member in members}
+    on_roster = set(term.on_roster)
+    said = {
+        member: [] if member in on_roster or not term.roster else ["not on the latest roster"] for member in members
+    }
+
+    to_import = out.with_stem(f"{out.stem}-import")
+    remarks = [_why_no_import_file(term, was_given=bool(roster))]
+    if upload and not remarks[0]:
+        column = MarkColumn(upload.roster, TOTAL, 100, options.get("column"))
+        upload.cells[column] = {}
+        finished = set()
+        for member in members:
+            if member.student and member in on_roster and _is_finished(entries[member], scheme):
+                finished.add(member.student)
+                total, _ = totals[member]
+                cell = "" if total is None else column.cell_for(member.student, total)
+                there = upload.offer(TOTAL, column, upload.copy.export, member.student, cell, True, [])
+                said[member] += [] if there.kind == "ours" else [f"total: {there.words.removesuffix(' and counts')}"]
+        text = upload.text(finished)
+        save_state(state_path, state)
+        write_keeping_edits(to_import, text, written)
+        remarks = [f"{to_import} is the file to import. It has the total in the column {column.title!r}."]
+        if not roster:
+            remarks.append("To have each exercise's column in it too, give a fresh export to --roster.")
+        elif not upload.roster.platform.excused and any(
+            e.state == "excused" for m in members for e in entries[m].values()
+        ):
+            remarks.append(f"{upload.roster.platform.title} cannot import an excusal, so set those there yourself.")
+
+    header = ["student", "id", *term.graded, "total", "dropped", "status"]
+    rows = [_row(member, entries[member], totals[member], said[member]) for member in members]
+    write_keeping_edits(out, csv_text([header, *rows]), written)
+    save_state(state_path, state)
+
+    print(f"{out} has {len(members)} students, with their totals out of 100.", *remarks)
+    if waiting := sum(not _is_finished(entries[member], scheme) for member in members):
+        print(f"{waiting} of them cannot have a total yet. The column status says why.")
+    if any("an earlier mark of ours" in row[-1] for row in rows):
+        print("If none of our earlier marks in the roster was typed by hand, run this again with --replace-marks.")
+    if roster and (
+        others := [member.name for member in term.members if member not in on_roster and not _has_left(member)]
+    ):
+        print(f"Left out, since we did not find them on the roster: {'; '.join(others)}.")
+    if roster and roster.damage:
+        print(f"{roster.damage}.")

@@ -1,0 +1,137 @@
+"""A term: several graded folders, and each student found in all of them."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from simgames.decisions.terms import NEW_TERM_ADVICE
+from simgames.files import Problem, digest, shown_path
+from simgames.grading.changes import key_of
+from simgames.grading.final_marks import FinalMarks, final_marks, matcher_of
+from simgames.grading.folder import GradedFolder
+from simgames.grading.guards import people_in
+from simgames.grading.migrate.graded_folder import open_folder
+from simgames.grading.student_mark import StudentMark
+from simgames.grading.surroundings import read_decisions, source_of
+from simgames.intake.matching import Matcher
+from simgames.platforms.roster import Roster
+from simgames.platforms.senders import is_filler
+from simgames.platforms.students import Directory, Student, same_people, share_who_stayed
+from simgames.tables import words
+
+
+class Graded(NamedTuple):
+    folder: GradedFolder
+    final: FinalMarks
+
+
+@dataclass(eq=False)
+class Member:
+    """One person, across the term."""
+
+    name: str
+    student: Student | None  # as the first roster that has them does
+    marks: dict[str, StudentMark] = field(default_factory=dict)  # by exercise
+    look_alikes: dict[str, str] = field(default_factory=dict)  # by exercise: somebody there who may be them
+
+
+def _lasting_name(mark: StudentMark, exercise: str) -> str:
+    """Without a roster, this is all that joins one exercise to the next. Moodle's numbers change, Canvas's do not."""
+    assert mark.work
+    sender = mark.work.submission.sender
+    if sender.platform in ("canvas", "brightspace", "ilias") and sender.number:
+        return f"{sender.platform} {sender.number}"
+    own = [word for word in words(sender.name) if not is_filler(word, exercise) or (word.isdecimal() and len(word) > 2)]
+    return " ".join(own) or mark.id
+
+
+def _matcher(folder: GradedFolder, roster: Roster | None) -> Matcher | None:
+    """The folder's own class, and anybody who has joined since."""
+    own = matcher_of(folder)
+    if not roster:
+        return own
+    if not own:
+        return Matcher(roster, roster.students, folder.exercise, is_another_assignments=roster.platform.has_one_column)
+    if share_who_stayed(people_in(own.roster, []), people_in(roster, [])) < 0.5:
+        raise Problem(f"{folder.path} holds the marks of another class than that of {roster.name}. {NEW_TERM_ADVICE}")
+    directory = Directory(own.students)
+    has_the_same_numbers = roster.platform is own.roster.platform and not roster.platform.has_one_column
+    newcomers = [
+        replace(
+            student, row=[], groups=frozenset(), platform_number=student.platform_number if has_the_same_numbers else ""
+        )
+        for student in roster.students
+        if not directory.resembling(student)
+    ]
+    return Matcher(own.roster, own.students + newcomers, folder.exercise)
+
+
+def _read(folder: GradedFolder, roster: Roster | None, sheet: Path | None) -> Graded:
+    """No notebook is run, so a change to the exercise since it was graded changes no mark here."""
+    decisions = read_decisions(folder, source_of(folder), sheet)
+    final = final_marks(folder, decisions, _matcher(folder, roster))
+    said = [f"decisions were read from {shown_path(path)}." for path in decisions.sheets] + final.faults
+    if any(
+        mark.final_score != folder.reported.get(key_of(mark), {}).get("score")
+        for mark in final.marks
+        if folder.rosters or not roster
+    ):
+        said.append("some marks are newer than its feedback and import.csv. Run `simgames grade` into it again.")
+    grades = folder.path / "grades.csv"
+    if grades.exists() and digest(grades.read_bytes()) != folder.written.get(grades.name):
+        said.append("grades.csv has been edited, and we do not read it. To change a mark, use your decisions.")
+    if strays := [mark.name for mark in final.marks if roster and not mark.student]:
+        said.append(f"these are matched to nobody, so count for nobody: {'; '.join(strays)}.")
+    for line in said:
+        print(f"{folder.path}: {line}")
+    return Graded(folder, final)
+
+
+class Term:
+    """The class is the roster that was given. Without one, it is everybody whom any of the folders knows."""
+
+    def __init__(self, paths: list[Path], roster: Roster | None, sheet: Path | None) -> None:
+        folders = [open_folder(path, sheet=sheet) for path in paths]
+        names = Counter(folder.exercise for folder in folders)
+        if repeated := [str(folder.path) for folder in folders if names[folder.exercise] > 1]:
+            raise Problem(f"Each exercise can count only once, so give only one of {' and '.join(repeated[:2])}.")
+        with_rosters = [folder for folder in folders if folder.rosters]
+        latest = max(with_rosters, key=lambda folder: folder.rosters[-1].saved, default=None)
+        self.roster = roster or (latest.read_rosters()[-1] if latest else None)
+        self.on_roster = [Member(student.name, student) for student in self.roster.students] if self.roster else []
+        self.members = list(self.on_roster)
+        self.graded = {folder.exercise: _read(folder, self.roster, sheet) for folder in folders}
+        self._by_name: dict[str, Member | None] = {}
+        for exercise, graded in self.graded.items():
+            marks = graded.final.marks + graded.final.removed
+            if self.roster:
+                self._join_students(exercise, {mark.student: mark for mark in marks if mark.student})
+            else:
+                self._join_senders(exercise, marks)
+
+    def _join_students(self, exercise: str, marks: dict[Student, StudentMark]) -> None:
+        """A namesake gets a row of their own, and never another's mark."""
+        members = {member.student: member for member in self.members if member.student}
+        pairs = same_people(marks, members)
+        unplaced = Directory(student for student in marks if student not in pairs)
+        for student, mark in marks.items():
+            member = members[pairs[student]] if student in pairs else Member(student.name, student)
+            if student not in pairs:
+                self.members.append(member)
+            member.marks[exercise] = mark
+        for student, member in members.items():
+            for other in unplaced.resembling(student) if exercise not in member.marks else ():
+                member.look_alikes[exercise] = other.name
+
+    def _join_senders(self, exercise: str, marks: list[StudentMark]) -> None:
+        names = [_lasting_name(mark, exercise) for mark in marks]
+        counts = Counter(names)
+        for name, mark in zip(names, marks):
+            member = self._by_name.get(name) if counts[name] == 1 else None
+            if not member:
+                member = Member(mark.name, None)
+                self.members.append(member)
+            if self._by_name.setdefault(name, member) is not member:
+                self._by_name[name] = None  # the name fits two, so from now on it fits neither
+            member.marks[exercise] = mark

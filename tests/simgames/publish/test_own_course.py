@@ -1,0 +1,152 @@
+"""An instructor's own course: the hand-out mirrors it, and an exercise is proved before students get it."""
+
+import shutil
+import zipfile
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from simgames.exercise.notebook import find_exercise
+from tests.support.samples import read_csv, save, simgames
+from tests.support.teaching import BEST, add_poker, dead_links, edit, poker_answers
+
+
+@pytest.fixture
+def teaching(tmp_path, monkeypatch):
+    """A teaching folder as far as chapter 4, in which the commands are then run."""
+    assert simgames("copy", tmp_path / "teaching", "--solutions", "--through", "04") == 0
+    monkeypatch.chdir(tmp_path / "teaching")
+    return tmp_path / "teaching"
+
+
+def test_the_hand_out_mirrors_the_teaching_folder_and_nothing_private(teaching, capsys):
+    handout = teaching.parent / "handout"
+    simgames("copy", handout)
+    edit(teaching / "01_war.ipynb", lambda cells: cells.append(new_markdown_cell("See [mine](notes/my%20page.md).")))
+    poker = nbformat.v4.new_notebook(cells=[new_markdown_cell("# Poker"), new_code_cell("open('hands.txt')")])
+    for name, content in ("03b_poker.ipynb", poker), ("scratch.ipynb", poker), ("hands.txt", "AA"):
+        save(teaching / name, content)
+    for name in "notes/my page.md", "data/deck.csv", "roster.csv", "graded/war/grades.csv", "src/helpers/progress.py":
+        save(teaching / name, "text")
+    shutil.rmtree(teaching / "instructor/source/blackjack")
+    capsys.readouterr()
+
+    assert simgames("copy", handout) == 0
+    said = capsys.readouterr().out
+    assert "New: 03b_poker.ipynb, the folder data, hands.txt, notes/my page.md\nRevised: 01_war.ipynb\n" in said
+    assert "Not handed out: scratch.ipynb" in said and "Not handed out: your changes to src/helpers/progress.py" in said
+    assert "[mine](notes/my%20page.md)" in (handout / "01_war.ipynb").read_text("utf-8")
+    assert "Next: [Poker](03b_poker.ipynb)." in (handout / "03_blackjack.ipynb").read_text("utf-8")
+    for name in "exercises/blackjack.ipynb", "scratch.ipynb", "roster.csv", "graded", "instructor":
+        assert not (handout / name).exists()
+    assert list(dead_links(handout)) == []
+
+
+def test_an_upgrade_keeps_the_instructors_edits_and_deletions(teaching, monkeypatch):
+    source = teaching / "instructor/source/war/war.ipynb"
+    edit(source, lambda cells: cells.append(new_markdown_cell("Mine.")))
+    (teaching / "02_endless_war.ipynb").unlink()
+    assert simgames("copy", "../handout") == simgames("copy", ".", "--solutions") == 0
+    monkeypatch.chdir(teaching.parent)
+    assert simgames("copy", teaching, "--solutions") == 0
+    assert "Mine." in source.read_text("utf-8") and not (teaching / "02_endless_war.ipynb").exists()
+    assert (teaching / "08_qwixx.ipynb").exists()
+    assert simgames("copy", "handout") == 1  # from here, that would be the stock course
+    assert "Mine." in (teaching.parent / "handout/exercises/war.ipynb").read_text("utf-8")
+
+
+def test_a_weeks_zip_overwrites_nobodys_work(teaching, capsys):
+    def week(number, through):
+        path = teaching.parent / f"week{number}.zip"
+        assert simgames("copy", "../handout", "--through", through, "--zip", path) == 0
+        with zipfile.ZipFile(path) as archive:
+            return set(archive.namelist())
+
+    first = week(1, "war")
+    assert {"README.md", "exercises/war.ipynb", "src/helpers/war/rules.py"} <= first == week(1, "war")
+    edit(teaching / "01_war.ipynb", lambda cells: cells.append(new_markdown_cell("Mended.")))
+    assert simgames("copy", "../handout", "--through", "war", "--zip", "../week1.zip") == 1
+    assert simgames("copy", "../handout", "--through", "03") == 0  # the zip was forgotten
+    assert week(2, "03") == {"toolbox/functions.ipynb", "03_blackjack.ipynb", "01_war-week2.ipynb"}
+    assert simgames("copy", "../handout", "--through", "03", "--zip", "../week3.zip") == 0
+    assert "Nothing is new since the last copy, so there is no zip." in capsys.readouterr().out
+
+
+def test_a_new_exercise_with_data_is_released_handed_out_and_graded(teaching, tmp_path):
+    source = add_poker(teaching)
+    assert simgames("new", "poker") == simgames("new", "../x") == simgames("new", "functions") == 1
+    assert simgames("release") == simgames("copy", "../handout", "--through", "poker") == 0
+    text = (tmp_path / "handout/exercises/poker.ipynb").read_text("utf-8")
+    assert "Two questions, 6.5 points" in text and "## 2. The best (2.5 points)" in text
+    assert "q.hidden" not in text and "For the author" not in text and "answer_key" not in text
+    assert (tmp_path / "handout/exercises/more/low.csv").read_text() == "1\n2\n"
+
+    save(tmp_path / "in/right.ipynb", poker_answers(teaching))
+    save(tmp_path / "in/constant.ipynb", poker_answers(teaching, best="return 9"))
+    assert simgames("grade", "poker", tmp_path / "in", "--out", "graded") == 0
+    rows = read_csv(teaching / "graded/grades.csv")
+    assert {name: (row["high_cards"], row["best"], row["status"]) for name, row in rows.items()} == {
+        "right": ("4", "2.5", "ok"),
+        "constant": ("4", "0", "ok"),
+    }
+
+    save(source.with_name("scores.csv"), "9\n")  # an instructor's new data replace their old
+    assert simgames("release") == 0
+    save(teaching / "exercises/scores.csv", "somebody's work")
+    assert simgames("release") == 1
+
+
+def test_a_pasted_question_and_a_written_one_get_their_own_ids(teaching):
+    def add(cells):
+        pasted = [nbformat.from_dict({**cell, "id": f"copy-{cell.id}"}) for cell in cells[3:6]]
+        for cell in pasted:
+            cell.source = cell.source.replace("deal_out", "share")
+        answer = "BEGIN SOLUTION\nSince it is fair.\nEND SOLUTION"
+        cells[3:3] = [*pasted, new_markdown_cell("## 2. Why déal? (3 points)"), new_markdown_cell(answer)]
+
+    edit(teaching / "instructor/source/war/war.ipynb", add)
+    assert simgames("release") == 0
+    exercise = find_exercise("war", teaching / "instructor/source")
+    assert list(exercise.points.items())[:3] == [("share", 4), ("why_deal", 3), ("deal_out", 4)]
+    text = (teaching / "exercises/war.ipynb").read_text("utf-8")
+    assert "Nine questions, 47 points" in text and "it is fair" not in text
+
+
+FAULTS = {
+    "a wrong hidden case": (5, "([8], []))", "([], [8]))", "cell 6, the check of deal_out: your solution earns 2.67"),
+    "a bare case that raises": (5, '([8])", ([8], []))', '(8)")', "Got       TypeError"),
+    "a slip in the check": (5, "q.also(", "q.alos(", "has no attribute 'alos'"),
+    "a bare case in view": (5, "    ### BEGIN", "    q.hidden('deal_out([])')\n    ### BEGIN", "cell 6: put each"),
+    "a blank that earns": (4, "(deck):", "(deck):\n    return deck[::2], deck[1::2]", "a blank notebook earns 4"),
+    "a region left open": (4, "### END SOLUTION", "", "cell 5, cannot be released"),
+    "other points in the check": (5, "points=4", "points=6", "cell 6: the check of deal_out says 6 points"),
+    "other points in the heading": (3, "4 points", "6 points", "cell 4: the heading says 6 points"),
+    "a missing file": (2, "from helpers.war", "open('x.csv'); from helpers.wa", "cell 3: This cell had a line"),
+}
+
+
+@pytest.mark.parametrize("index, old, new, said", FAULTS.values(), ids=FAULTS)
+def test_a_fault_is_named_and_nothing_is_released(teaching, capsys, index, old, new, said):
+    def spoil(cells):
+        cells[index].source = cells[index].source.replace(old, new)
+
+    edit(teaching / "instructor/source/war/war.ipynb", spoil)
+    before = (teaching / "exercises/war.ipynb").read_bytes()
+    assert simgames("release") == 1
+    assert said in capsys.readouterr().err and (teaching / "exercises/war.ipynb").read_bytes() == before
+
+
+def test_a_repeated_id_is_not_handed_out(teaching, capsys):
+    edit(teaching / "instructor/source/war/war.ipynb", lambda cells: cells.insert(6, new_code_cell(cells[5].source)))
+    assert simgames("copy", "../handout") == 1
+    assert "cells 6 and 7, both have the id deal_out" in capsys.readouterr().err
+    assert not (teaching.parent / "handout").exists()
+
+
+def test_a_data_file_may_not_hold_a_solution_or_clash_with_another(teaching, capsys):
+    save(teaching / "instructor/source/war/war.py", BEST)
+    assert simgames("copy", "../handout") == 1 and "holds a solution" in capsys.readouterr().err
+    save(teaching / "instructor/source/war/war.py", "a = 1")
+    save(teaching / "instructor/source/blackjack/WAR.py", "a = 2")
+    assert simgames("release") == 1 and "have different data files" in capsys.readouterr().err

@@ -1,0 +1,179 @@
+"""The book and the browser edition, in Chromium and with no network."""
+
+import re
+import zipfile
+from html import unescape
+from urllib.parse import parse_qs, unquote, urlsplit
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from playwright.sync_api import expect
+
+from tests.support import lab, lite
+from tests.support.samples import COURSE, read_csv, save, simgames
+from tests.tools import parts
+from tests.tools.signposts import ROUTE
+
+expect.set_options(timeout=30_000)
+PAGES = ["index.html", "running.html", "toolbox/glossary.html", *(s.path.replace(".ipynb", ".html") for s in ROUTE)]
+RIGHT = "def deal_out(deck):\n    return deck[::2], deck[1::2]"
+ENDLESS = (
+    "def deal_out(deck):\n    while True:\n        try:\n            deck = deck\n        except:\n            pass"
+)
+
+
+def build(folder, *options):
+    pyodide = ["--pyodide", parts.PYODIDE] if parts.PYODIDE.exists() else []
+    assert simgames("site", folder, *pyodide, *options) == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("host") / "games", "--url", "https://example.org/games")
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with lab.browser() as browser:
+        yield browser
+
+
+def test_every_link_stays_in_the_book_and_leads_somewhere(site):
+    for name in PAGES:
+        text = (site / name).read_text("utf-8")
+        for link in map(urlsplit, re.findall(r'<(?:a|img|script|link)\b[^>]* (?:href|src)="([^"]*)"', text)):
+            assert not link.netloc and ((site / name).parent / unquote(link.path)).exists(), (name, link)
+            assert not link.path.endswith(".ipynb") or "lite/files" in link.path
+            if link.query.startswith("path="):
+                assert (site / "lite/files" / parse_qs(unescape(link.query))["path"][0]).is_file()
+
+
+@pytest.mark.parametrize("stop", ROUTE, ids=lambda stop: stop.name)
+def test_a_page_has_each_figure_with_its_description_and_the_very_same_notebook(site, stop):
+    saved = nbformat.read(COURSE / stop.path, 4)
+    outputs = [output for cell in saved.cells for output in cell.get("outputs", [])]
+    described = [output.metadata["image/png"]["alt"] for output in outputs if "image/png" in output.get("data", {})]
+    page = (site / stop.path).with_suffix(".html").read_text("utf-8")
+    assert [unescape(alt).split() for alt in re.findall(r'<img alt="([^"]*)"', page)] == [d.split() for d in described]
+    assert re.search(rf'index\.html\?path={re.escape(stop.path)}&amp;workspace=[\w-]+">Run it', page)
+    assert "q.expect" not in page and "choices" + '</span><span class="o">=</span><span class="p">{' not in page
+
+    in_browser = nbformat.read(site / "lite/files" / stop.path, 4)
+    assert 'site="https://example.org/games"' in in_browser.cells.pop(1).source
+    assert in_browser.cells == saved.cells[:1] + saved.cells[2:]
+
+
+def test_nothing_private_is_published(site):
+    for archive in site / "course.zip", next(site.glob("lite/wheels/simulating*")):
+        with zipfile.ZipFile(archive) as opened:
+            assert not [name for name in opened.namelist() if "instructor" in name or "simgames" in name]
+    texts = [path.read_bytes() for path in site.rglob("*") if path.suffix in (".html", ".ipynb", ".js", ".md")]
+    assert not any(b"BEGIN HIDDEN TESTS" in text or b"deck[1::2]" in text for text in texts)
+    assert sorted(path.name for path in site.glob("lite/extensions/*/*")) == [
+        "jupyterlab-manager",
+        "pyodide-kernel-extension",
+    ]
+
+
+def test_an_instructors_own_course_and_a_shorter_build(tmp_path, capsys):
+    teaching, folder = tmp_path / "teaching", tmp_path / "site"
+    assert simgames("copy", teaching, "--solutions", "--through", "war") == 0
+    cells = [new_markdown_cell("# Poker & <dice>\n\nAs in [War](01_war.ipynb)."), new_code_cell("1 + 1")]
+    save(teaching / "01b poker.ipynb", new_notebook(cells=cells))
+    save(folder / "CNAME", "example.org")
+    assert simgames("site", folder, "--source", teaching / "instructor/source") == 0
+    assert 'href="01_war.html"' in (folder / "01b poker.html").read_text("utf-8")
+    assert "Poker &amp; &lt;dice&gt;" in (folder / "index.html").read_text("utf-8")
+
+    assert simgames("site", folder, "--through", "01") == 0
+    assert (folder / "CNAME").exists() and not list(folder.rglob("*02_endless*")) and not list(folder.rglob("*poker*"))
+    assert simgames("site", teaching) == 1
+    save(tmp_path / "mine/index.html", "my page")
+    assert simgames("site", tmp_path / "mine", "--through", "00") == 1
+    assert (tmp_path / "mine/index.html").read_text() == "my page" and "of its own" in capsys.readouterr().err
+
+
+@lab.needs_chromium
+def test_the_book_keeps_its_secrets_searches_and_fits_a_phone(site, chromium):
+    with lite.served(site) as address:
+        page = lite.new_page(chromium, viewport={"width": 360, "height": 740})
+        page.goto(f"{address}/01_war.html")
+        for secret, fold in ("We forgot rule 3", "([1], [2, 7, 7])"), ("Hint 2", "Hint 1"):
+            expect(page.get_by_text(secret).first).to_be_hidden()
+            page.locator("summary", has_text=fold).first.click()
+            expect(page.get_by_text(secret).first).to_be_visible()
+        for name in PAGES:
+            page.goto(f"{address}/{name}")
+            assert page.evaluate("document.documentElement.scrollWidth") <= 360, name
+        page.goto(f"{address}/search.html?q=martingale")
+        expect(page.locator("#search-results a[href*='exercises/blackjack.html']").first).to_be_visible()
+        assert page.elsewhere == []
+
+
+@lab.needs_chromium
+@parts.needs_parts
+@pytest.mark.parametrize("theme, width, pages", [("light", 1280, PAGES[::2]), ("dark", 360, PAGES[1::2])])
+def test_axe_finds_no_fault_in_the_book(site, chromium, theme, width, pages):
+    """The pages share one style, so each is checked in just one of the two ways."""
+    rules = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
+    faults = {}
+    with lite.served(site) as address:
+        page = lite.new_page(chromium, viewport={"width": width, "height": 900})
+        page.add_init_script(f"localStorage.setItem('mode', '{theme}'); localStorage.setItem('theme', '{theme}')")
+        for name in pages:
+            page.goto(f"{address}/{name}")
+            page.evaluate("document.querySelectorAll('article details').forEach(fold => fold.open = true)")
+            page.add_script_tag(path=parts.AXE)
+            for fault in page.evaluate("rules => axe.run(rules)", rules)["violations"]:
+                faults.setdefault(fault["id"], (name, fault["nodes"][0]["html"], fault["nodes"][0]["failureSummary"]))
+    assert faults == {}
+
+
+@lab.needs_chromium
+@parts.needs_parts
+def test_a_student_with_only_a_browser(tmp_path, chromium):
+    site = build(tmp_path / "games", "--through", "war")
+    with lite.served(site) as address:
+        page = lite.new_page(chromium)
+        page.goto(f"{address}/index.html")
+        page.get_by_role("article").get_by_role("link", name="1. War").click()
+        page.get_by_role("link", name="Run it in your browser").click()
+        lite.wait_for_python(page)
+        assert "saved in this browser" in lite.text_of(lite.run_cell(page, 1))
+        lite.run_cell(page, lite.place_of(page, "from helpers import checks"))
+        lite.run_cell(page, lite.place_of(page, "war_stepper(["))
+        page.locator(".sg-panel").get_by_role("button", name="Next").click()
+        expect(page.locator(".sg-panel")).to_contain_text("Round 1: 6 beats 4")
+
+        page.goto(f"{address}/exercises/war.html")
+        page.get_by_role("link", name="Run it in your browser").click()
+        lite.wait_for_python(page)
+        assert lite.open_tabs(page) == ["war.ipynb"]  # chapter 1 does not come back, to start a second Python
+        lite.run_cell(page, lite.place_of(page, "from helpers import checks"))
+        answer = lite.place_of(page, "def deal_out")
+        for source, verdict in ("def deal_out(deck): return deck", "✗"), (ENDLESS, "ran out of time"), (RIGHT, "✓"):
+            lite.run_cell(page, answer, source)
+            assert verdict in lite.text_of(lite.run_cell(page, answer + 1))
+        page.wait_for_function("!window.jupyterapp.shell.currentWidget.context.model.dirty")  # it saves by itself
+
+        build(site, "--through", "04")  # the next week
+        page.reload()
+        lite.wait_for_python(page)
+        assert lite.sources(page)[answer] == RIGHT
+        page.get_by_role("menuitem", name="File", exact=True).click()
+        with page.expect_download() as download:
+            page.get_by_role("menuitem", name="Download").click()
+        download.value.save_as(tmp_path / "in/ada.ipynb")
+
+        # The new week's files have arrived. This kernel will do for them, since starting another is slow.
+        tests = "from helpers.checks import run_pytest\nrun_pytest('../first_tests')"
+        assert "1 failed" in lite.text_of(lite.run_cell(page, 1, tests))
+        lite.run_cell(page, 1, "open('../first_tests/test_scoring.py', 'w').write('def test_it(): assert True')")
+        assert "1 passed" in lite.text_of(lite.run_cell(page, 1, tests))
+        assert page.elsewhere == []
+
+    assert simgames("grade", "war", tmp_path / "in", "--out", tmp_path / "out") == 0
+    row = read_csv(tmp_path / "out/grades.csv")["ada"]
+    assert (row["score"], row["deal_out"], row["status"]) == ("4", "4", "ok")

@@ -1,0 +1,76 @@
+"""A built site in a real Chromium, for the tests and for the benchmark of the browser edition."""
+
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+from tests.support import lab
+
+CELLS = f"{lab.NOTEBOOK}.widgets"
+
+
+class _QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def served(site):
+    """Yield the site's address. It is below the server's root, as it is on GitHub Pages."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietHandler, directory=site.parent)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/{site.name}"
+        finally:
+            server.shutdown()
+
+
+def new_page(chromium, offline=True, **options):
+    """A page in a browser that has never seen the site. `page.elsewhere` lists what it asked other hosts for."""
+    context = chromium.new_context(**{"viewport": {"width": 1280, "height": 900}} | options)
+    page = context.new_page()
+    page.set_default_timeout(120_000)
+    page.elsewhere = []
+
+    def refuse(route):
+        page.elsewhere.append(route.request.url)
+        route.abort()
+
+    if offline:
+        context.route(lambda url: url.startswith("http") and not url.startswith("http://127.0.0.1:"), refuse)
+    return page
+
+
+def wait_for_python(page):
+    page.wait_for_function("window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'")
+
+
+def open_notebook(page, address, path):
+    page.goto(f"{address}/lite/lab/index.html?path={path}")
+    wait_for_python(page)
+
+
+def open_tabs(page):
+    return page.evaluate("[...window.jupyterapp.shell.widgets('main')].map(tab => tab.title.label)")
+
+
+def sources(page):
+    return page.evaluate(f"{CELLS}.map(cell => cell.model.sharedModel.getSource())")
+
+
+def place_of(page, words):
+    return next(index for index, source in enumerate(sources(page)) if words in source)
+
+
+def run_cell(page, index, source=None):
+    """Run one cell, perhaps after typing over it, and return its outputs."""
+    if source is not None:
+        page.evaluate(f"source => {CELLS}[{index}].model.sharedModel.setSource(source)", source)
+    page.evaluate(f"{lab.NOTEBOOK}.activeCellIndex = {index}")
+    lab.command(page, "notebook:run-cell")
+    return page.evaluate(f"{CELLS}[{index}].model.outputs?.toJSON() ?? []")
+
+
+def text_of(outputs):
+    return "".join("".join(output.get("text", "")) + output.get("evalue", "") for output in outputs)

@@ -1,0 +1,45 @@
+"""The text that follows from course/route.toml and course/terms.csv: the map, the Next links and the glossary."""
+
+import csv
+import posixpath
+
+from simgames.files import COURSE
+from simgames.publish.route import read_route
+from simgames.publish.signposts import course_map, link
+
+ROUTE = read_route()
+GLOSSARY = COURSE / "toolbox/glossary.md"
+
+
+def terms():
+    with open(COURSE / "terms.csv", encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def next_link(path):
+    """An exercise's links are written for its source, which lies two folders deeper than its release."""
+    place = [stop.name for stop in ROUTE].index(path.stem)
+    stop, following = ROUTE[place], ROUTE[place + 1]
+    if not stop.is_exercise:
+        return f"Next: {link(following, posixpath.dirname(stop.path))}."
+    if following.is_exercise:
+        following = following._replace(path=f"instructor/source/{following.name}/{following.name}.ipynb")
+    return f"Next: {link(following, f'instructor/source/{stop.name}')}."
+
+
+def text_of(cell, path):
+    """What a cell with the tag `map` or `next` must say. For any other cell, None."""
+    tags = cell.metadata.get("tags", [])
+    return course_map(ROUTE) if "map" in tags else next_link(path) if "next" in tags else None
+
+
+def glossary():
+    stops = {stop.name: stop for stop in ROUTE}
+    page = ["# Glossary", "", "Each entry links to the notebook that first explains it."]
+    for title, kind in ("Words", "word"), ("Python and its libraries", "python"):
+        page += ["", f"## {title}", "", "| Term | Meaning | Explained in |", "|---|---|---|"]
+        for row in sorted(terms(), key=lambda row: row["term"].casefold().lstrip("`.@")):
+            if row["kind"] == kind and row["lesson"] in stops:
+                cells = row["term"], row["meaning"], link(stops[row["lesson"]], "toolbox")
+                page.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
+    return "\n".join(page) + "\n"
