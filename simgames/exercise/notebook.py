@@ -3,7 +3,7 @@
 import copy
 import logging
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -50,6 +50,7 @@ class Exercise:
     template: NotebookNode  # with hidden tests, but no solutions: what submissions are rebuilt on
     released: NotebookNode  # with neither
     files: dict[str, bytes] = field(default_factory=dict)  # its data, by each file's path from the notebook
+    neighbors: tuple[str, ...] = ()  # the names of the exercises in its source folder
 
     @cached_property
     def points(self) -> dict[str, float]:
@@ -165,7 +166,7 @@ def find_exercise(name: str, source: Path) -> Exercise:
     exercise = read_exercise(paths[name])
     if not exercise.points:
         raise Problem(f"{paths[name]} has no cell that carries points, so there is nothing to grade.")
-    return exercise
+    return replace(exercise, neighbors=tuple(paths))
 
 
 def holds_work(path: Path) -> bool:

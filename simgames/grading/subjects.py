@@ -31,7 +31,6 @@ class Subjects:
         elif now.automatic and then.automatic is not None and now.automatic > max(then.automatic, decision.value):
             doubts.append(f"the checks now give {what} {now.automatic:g}, and {decision.where} gives it less")
         if then.out_of and now.out_of and then.out_of != now.out_of and decision.value:
-            doubts.append(
-                f"{decision.where} was out of {then.out_of:g}, and {question or 'the exercise'} is now out of {now.out_of:g}"
-            )
+            whole = question or "the exercise"
+            doubts.append(f"{decision.where} was out of {then.out_of:g}, and {whole} is now out of {now.out_of:g}")
         return [Flag("outdated", words, question) for words in doubts]

@@ -94,10 +94,12 @@ def describe(found: SubmittedFile, key: str, sender_id: str, exercise: Exercise)
     try:
         notebook = found.notebook()
         submission.work = work_digest(notebook)
-        if notebook.metadata.simgames.get("exercise") != exercise.name:
+        label = notebook.metadata.simgames.get("exercise")
+        if label != exercise.name:
+            submission.is_other_exercise = label in exercise.neighbors  # even if the two have the same questions
             rebuild(exercise, notebook)
     except Problem as problem:
-        submission.is_other_exercise = isinstance(problem, WrongExercise)
+        submission.is_other_exercise |= isinstance(problem, WrongExercise)
         submission.problem = found.problem  # any other is found again when it is run, perhaps with a newer exercise
     return submission
 
