@@ -1,5 +1,6 @@
 import os
 
+import pytest
 from hypothesis import settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests run side by side
@@ -13,3 +14,17 @@ def pytest_collectstart(collector):
     """The lessons print whole tracebacks on stderr, and each version of IPython lays them out differently."""
     if collector.nodeid.endswith(".ipynb"):
         collector.skip_compare += ("stderr",)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    """After nbval has run a Your turn untouched, try its folded answer in the same kernel.
+
+    nbval then compares every later cell with its saved output, which shows that the answer changed nothing else.
+    """
+    report = yield
+    if collector.nodeid.endswith(".ipynb"):
+        from tests.support.lessons import with_folded_answers
+
+        report.result = list(with_folded_answers(collector, report.result))
+    return report

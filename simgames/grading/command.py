@@ -143,9 +143,8 @@ def _note_earlier_subjects(folder: GradedFolder, decisions: Decisions) -> None:
     if any(
         row.key not in folder.subjects for row in decisions.rows if row.kind in ("mark", "handed in") and row.student
     ):
-        subjects = final_marks(
-            folder, decisions._replace(rows=[row for row in decisions.rows if row.student])
-        ).new_subjects
+        rows = [row for row in decisions.rows if row.student or row.kind != "handed in"]
+        subjects = final_marks(folder, decisions._replace(rows=rows)).new_subjects
         folder.subjects |= {key: subject for key, subject in subjects.items() if subject.work != NO_WORK}
 
 

@@ -7,13 +7,15 @@ import copy
 import re
 from dataclasses import dataclass
 
+import nbformat
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
-from simgames.exercise.labels import grade_id, is_skipped, is_test
+from simgames.exercise.labels import grade_id, is_skipped, is_test, is_written
 from simgames.exercise.notebook import Exercise
 from simgames.files import Problem
 from simgames.intake.notebooks import new_cell
+from simgames.intake.outputs import harmless
 from simgames.intake.recognizing import Recognized
 
 IMPORT = re.compile(r"^(?:import|from) [^(\n]*$", re.MULTILINE)
@@ -143,6 +145,14 @@ class _Builder:
                 self._take_outputs(cell, place)
                 self._take_pictures(cell, place)
 
+    def lend_outputs(self, exercise: Exercise) -> None:
+        """A demonstration that uses no answer shows everybody the same, so a marker can see the author's own run."""
+        saved = {cell.id: cell.outputs for cell in exercise.source.cells if cell.cell_type == "code"}
+        for cell in filter(is_skipped, self.ours):
+            uses_an_answer = not exercise.points.keys().isdisjoint(re.findall(r"\w+", cell.source))
+            if cell.cell_type == "code" and not (cell.outputs or uses_an_answer or "summary(" in cell.source):
+                cell.outputs = nbformat.from_dict(harmless(saved.get(cell.id)))
+
     def point_to_stray_text(self) -> list[str]:
         """A blank written answer earns nothing without a marker seeing it, so it must really be blank."""
         written = [slot for slot, cell in enumerate(self.ours) if is_solution(cell) and cell.cell_type != "code"]
@@ -197,6 +207,8 @@ def rebuild(exercise: Exercise, submitted: NotebookNode) -> Rebuilt:
     builder.place_our_cells()
     builder.place_deleted_cells()
     builder.place_their_cells()
+    if any(map(is_written, builder.ours)):
+        builder.lend_outputs(exercise)
     guesses = found.guesses
     if guesses and not found.labelled:
         guesses = ["its cells have no labels, so answers were found by name and place"]

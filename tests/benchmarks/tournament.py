@@ -20,12 +20,17 @@ def strategy(turn):
     return best
 """
 
+
+def write_entries(folder, count):
+    for number in range(count):
+        save(folder / f"e{number}.py", ENTRY.format(skip_price=8 + number % 5))
+
+
 if __name__ == "__main__":
     for size in sys.argv[1:] or ["12x100", "12x1000", "40x100", "120x100"]:
         entries, games = map(int, size.split("x"))
         with tempfile.TemporaryDirectory() as name:
-            for number in range(entries):
-                save(Path(name, f"in/e{number}.py"), ENTRY.format(skip_price=8 + number % 5))
+            write_entries(Path(name, "in"), entries)
             out = Path(name, "out")
             seconds, memory = run_module(
                 "simgames", "tournament", Path(name, "in"), "--out", out, "--games", games, "--jobs", 2

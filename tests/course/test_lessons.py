@@ -1,15 +1,13 @@
-"""The Your turns and Predicts of each lesson, done as a reader would do them. nbval runs the lessons untouched."""
+"""The Your turns and Predicts of each lesson. conftest.py has nbval try each folded answer."""
 
 import ast
 import re
 
-import nbformat
 import pytest
-from nbclient import NotebookClient
 
-from tests.support.lessons import VARIES, folded_answer, in_any_python
+from tests.support.lessons import in_any_python
 from tests.support.samples import COURSE
-from tests.support.vocabulary import cells_of, predict_arguments, without_pauses
+from tests.support.vocabulary import cells_of, predict_arguments
 from tests.tools.signposts import ROUTE, text_of
 
 LESSONS = [stop for stop in ROUTE if not stop.is_exercise]
@@ -43,23 +41,6 @@ def test_each_task_has_a_check_that_it_fails_untouched_and_hints_in_steps(stop):
         assert hints.source.index("The answer</summary>") < hints.source.index("</details>")
     starts = {sign for index in tasks for sign in verdicts(cells[index + 1])}
     assert "…" in starts
-
-
-@lessons
-def test_every_folded_answer_passes_and_changes_nothing_else(stop):
-    saved = cells_of(stop)
-    notebook = nbformat.read(COURSE / stop.path, as_version=4)
-    notebook.cells = without_pauses(notebook.cells)
-    tasks = tagged(saved, "your-turn")
-    for index in tasks:
-        notebook.cells[index].source = folded_answer(saved[index + 2])
-    folder = (COURSE / stop.path).parent
-    NotebookClient(notebook, resources={"metadata": {"path": folder}}, coalesce_streams=True).execute()
-    for index, (cell, before) in enumerate(zip(notebook.cells, saved)):
-        if index - 1 in tasks:
-            assert set(verdicts(cell)) == {"✓"}, printed(cell)
-        elif cell.cell_type == "code" and index not in tasks and not VARIES.search(cell.source):
-            assert printed(cell) == printed(before)
 
 
 def _names(cell, context):

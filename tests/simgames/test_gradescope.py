@@ -14,7 +14,7 @@ import pytest
 from simgames.grading.autograde import Settings, autograde
 from simgames.intake.notebooks import read_submission
 from simgames.runner.run_all import Allowed
-from tests.support.samples import exercise, save, simgames, solved, worked
+from tests.support.samples import exercise, save, short_stage_3, simgames, solved, worked
 from tests.support.teaching import add_poker, poker_answers
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs on Linux")
@@ -62,18 +62,20 @@ def deal_out(deck): return deck[::2], deck[1::2]"""
     assert "MemoryError" in output
 
 
-def unpacked(parent, exercise):
+def unpacked(parent, exercise, *options):
     """An autograder, in a folder of its own."""
     other = Path(tempfile.mkdtemp(dir=parent))
     other.chmod(0o755)
-    assert simgames("gradescope", exercise, "--out", other / "a.zip") == 0
+    assert simgames("gradescope", exercise, "--out", other / "a.zip", *options) == 0
     shutil.unpack_archive(other / "a.zip", other / "source")
     shutil.copy(other / "source/run_autograder", other)
     return other
 
 
-def test_stage_3_fills_in_the_leaderboard(root):
-    found = results(unpacked(root.parent, "qwixx_3_strategy"), worked("qwixx_3_strategy"))
+def test_stage_3_fills_in_the_leaderboard(root, tmp_path):
+    found = results(
+        unpacked(root.parent, "qwixx_3_strategy", "--source", short_stage_3(tmp_path)), worked("qwixx_3_strategy")
+    )
     [thrifty, default] = found["leaderboard"]
     assert "thrifty" in thrifty["name"] and 54 <= thrifty["value"] < default["value"] <= 100
     assert f"{thrifty['value']}%" in found["tests"][0]["output"]

@@ -2,7 +2,10 @@
 
 import re
 
-from tests.support.vocabulary import FENCED
+from nbformat.v4 import new_code_cell
+from nbval.plugin import IPyNbCell
+
+from tests.support.vocabulary import FENCED, without_pauses
 
 VARIES = re.compile("traceback|pytest|hands a second")  # cells whose output differs from run to run
 
@@ -14,3 +17,26 @@ def in_any_python(text):
 
 def folded_answer(cell):
     return FENCED.search(cell.source.partition("<summary>The answer</summary>")[2])[1]
+
+
+class PassingCheck(IPyNbCell):
+    """A task's check, run again after its answer."""
+
+    def runtest(self):
+        super().runtest()
+        printed = "".join(output.get("text", "") for output in self.test_outputs)
+        assert set(re.findall(r"^([✓✗…]) \w+:", printed, re.MULTILINE)) == {"✓"}, printed
+
+
+def with_folded_answers(notebook_file, items):
+    """nbval's items for one notebook. After each task's check come its folded answer, and the check again."""
+    cells = without_pauses(notebook_file.nb.cells)
+    following = {cell.id: after for cell, after in zip(cells, cells[1:])}
+    for item in items:
+        yield item
+        if "check" in item.cell.metadata.get("tags", []):
+            answer = new_code_cell(folded_answer(following[item.cell.id]))
+            for kind, name, cell in (IPyNbCell, "answer", answer), (PassingCheck, "check of the answer", item.cell):
+                options = item.options | {"check": False}
+                about = {"name": f"{item.name}, {name}", "cell_num": item.cell_num, "cell": cell, "options": options}
+                yield kind.from_parent(notebook_file, **about)

@@ -55,6 +55,14 @@ def worked(name, **answers):
     return notebook
 
 
+def short_stage_3(folder, games=200):
+    """A source folder whose stage 3 plays few games. The solution's own notebook plays them all, under nbval."""
+    source = copy.deepcopy(exercise("qwixx_3_strategy").source)
+    for cell in source.cells:
+        cell.source = cell.source.replace("checks.strategy.GRADING_GAMES", str(games))
+    return save(folder / "source/qwixx_3_strategy/qwixx_3_strategy.ipynb", source).parents[1]
+
+
 def place(notebook, label):
     return next(index for index, cell in enumerate(notebook.cells) if grade_id(cell) == label)
 

@@ -20,6 +20,7 @@ from tests.support.samples import (
     place,
     read_csv,
     save,
+    short_stage_3,
     simgames,
     solved,
     untouched,
@@ -31,7 +32,8 @@ from tests.support.samples import (
 def test_solutions_earn_everything_and_untouched_exercises_nothing(tmp_path, name):
     save(tmp_path / "in/solved.ipynb", worked(name))
     save(tmp_path / "in/untouched.ipynb", untouched(name))
-    assert simgames("grade", name, tmp_path / "in", "--out", tmp_path / "out") == 0
+    options = ["--source", short_stage_3(tmp_path)] if name == "qwixx_3_strategy" else []
+    assert simgames("grade", name, tmp_path / "in", "--out", tmp_path / "out", *options) == 0
     rows = read_csv(tmp_path / "out/grades.csv")
     automatic = sum(cell.metadata.nbgrader.points for cell in exercise(name).source.cells if is_test(cell))
     assert float(rows["solved"]["score"]) == automatic

@@ -10,7 +10,7 @@ from helpers.checks.fingerprints import fingerprint_of
 from simgames.similarity.public import SHARE_FOR_A_COPY, public_work
 from tests.benchmarks.similarity import EXERCISES as MEASURED
 from tests.benchmarks.similarity import is_false, measure, names
-from tests.support.samples import EXERCISES, exercise, notebook_of, read_csv, save, simgames, worked
+from tests.support.samples import EXERCISES, exercise, notebook_of, read_csv, save, short_stage_3, simgames, worked
 from tests.support.written_class import independent
 from tests.tools import sample_class
 
@@ -22,7 +22,7 @@ SCORES = {  # of sample_complete, sample_halfway and samplelate, whose work samp
     "simulation": (50, 17, 50),
     "qwixx_1_functions": (70, 24.67, 70),
     "qwixx_2_plan": (18, 12, 18),
-    "qwixx_3_strategy": (100, 56.14, 100),
+    "qwixx_3_strategy": (100, 49.7, 100),  # in 400 games against each; test_released.py has the 56.14 of 4,000
 }
 
 
@@ -40,6 +40,8 @@ def test_the_sample_class_is_as_refresh_would_build_it():
 def test_the_sample_class_earns_its_scores_and_shows_its_copy(tmp_path, name):
     folder = sample_class.FOLDER
     options = "--roster", folder / "roster.csv", "--decisions", folder / "decisions.csv", "--out", tmp_path
+    if name == "qwixx_3_strategy":
+        options += "--source", short_stage_3(tmp_path, games=400)
     assert simgames("grade", name, folder / name, *options) == 0
     rows = read_csv(tmp_path / "grades.csv")
     assert (

@@ -1,5 +1,6 @@
 import re
 
+import nbformat
 import pytest
 
 from helpers import qwixx
@@ -8,7 +9,7 @@ from helpers.qwixx.game import derive_seed
 from simgames.tournament import aliases, referee, rounds, seat, standings
 from simgames.tournament.entry import FORGED, Cause, Entry, Forfeit
 from simgames.tournament.players import HouseSeat, Seat
-from tests.support.samples import ROOT, add, exercise, read_csv, save, simgames, solved, untouched
+from tests.support.samples import ROOT, add, read_csv, save, short_stage_3, simgames, solved, untouched
 
 STAGE = "qwixx_3_strategy"
 PRICED = "def strategy(turn): return max(turn.moves, key=lambda m: {} * len(m.marks) - m.skipped - 3 * m.penalty)"
@@ -207,17 +208,12 @@ def test_a_guess_about_a_notebook_is_noted(tmp_path):
 
 
 def test_grading_plays_last_years_entries_and_notes_twins(tmp_path, capsys):
-    source = exercise(STAGE).source.copy()
-    source.cells = [cell.copy() for cell in source.cells]
-    for cell in source.cells:
-        cell["source"] = cell.source.replace("checks.strategy.GRADING_GAMES", "40")
-    save(tmp_path / f"source/{STAGE}/{STAGE}.ipynb", source)
     save(tmp_path / "old/veteran.py", PRICED.format(1))
     save(tmp_path / "old/rusty.py", BAD["raises.py"][0])
     save(tmp_path / "in/c.py", BAD["raises.py"][0])
     save(tmp_path / "in/a.py", PRICED.format(2))
     save(tmp_path / "in/b.ipynb", solved(STAGE, strategy=PRICED.format(2)))
-    options = "--opponents", tmp_path / "old", "--source", tmp_path / "source"
+    options = "--opponents", tmp_path / "old", "--source", short_stage_3(tmp_path, games=40)
     simgames("grade", STAGE, tmp_path / "in", "--out", tmp_path / "out", *options)
     a, b, c = read_csv(tmp_path / "out/grades.csv").values()
     assert "rusty is left out: raised ZeroDivisionError" in capsys.readouterr().out and c["score"] == "0"
@@ -228,6 +224,11 @@ def test_grading_plays_last_years_entries_and_notes_twins(tmp_path, capsys):
 
 
 def test_a_submission_from_an_earlier_edition_keeps_its_grade(tmp_path):
-    assert simgames("grade", STAGE, ROOT / "tests/data/released/format_1/earlier_stage_3.ipynb", "--out", tmp_path) == 0
+    """Its experiment is cut short, since whether 100,000 games finish in time depends on the machine."""
+    text = (ROOT / "tests/data/released/format_1/earlier_stage_3.ipynb").read_text("utf-8").replace("100_000", "100")
+    names = {"__name__": "__main__"}
+    for cell in nbformat.reads(text, 4).cells:  # it still runs for the student, too
+        exec(cell.source if cell.cell_type == "code" else "", names)
+    assert simgames("grade", STAGE, save(tmp_path / "in/earlier.ipynb", text), "--out", tmp_path) == 0
     [row] = read_csv(tmp_path / "grades.csv").values()
     assert (row["status"], row["score"]) == ("ok", "72.57")
