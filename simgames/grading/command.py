@@ -24,7 +24,14 @@ from simgames.grading.people import People
 from simgames.grading.reports import write_reports
 from simgames.grading.subjects import NO_WORK
 from simgames.grading.submissions import Arrival, Submission, chosen_copy, note_times, read_download
-from simgames.grading.surroundings import own_copy, read_decisions, source_of, terms_of, usual_sheet_folder
+from simgames.grading.surroundings import (
+    own_copy,
+    read_decisions,
+    source_of,
+    take_terms_offers,
+    terms_of,
+    usual_sheet_folder,
+)
 from simgames.grading.works import History
 from simgames.intake.answers import answers_in
 from simgames.intake.downloads import collect
@@ -165,6 +172,7 @@ def _take_in(given: Namespace, folder: GradedFolder, source: Path, exercise: Exe
         if arrival and folder.submissions and not (is_repeat or arrival.download.is_one_file):
             _note_earlier_subjects(folder, decisions)
         if arrival:
+            arrival.download.roster_saved = RosterCopy.of(roster.path).saved if roster else 0
             folder.take_in(arrival)
     matcher = Matcher(roster, roster.students, exercise.name) if roster else matcher_of(folder)
     if matcher:
@@ -219,6 +227,7 @@ def grade(given: Namespace) -> None:
     settings = Settings(allowed, read_opponents(exercise, opponents, allowed) if opponents else None)
     earlier = read_earlier(exercise, path) if (path := folder.place("earlier")) else []
     _take_in(given, folder, source, exercise, notices)
+    take_terms_offers(folder)
     exercise = with_answer_keys(exercise, allowed)
     _adopt_exercise(folder, exercise, settings)
     decisions = read_decisions(folder, source)

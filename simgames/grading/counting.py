@@ -26,6 +26,7 @@ class Sighting(NamedTuple):
 class Counting(NamedTuple):
     sighting: Sighting
     doubt: str = ""
+    since: float = 0  # when the download that raised the doubt was graded
 
 
 def is_newer(submission: Submission, other: Submission) -> bool:
@@ -37,18 +38,28 @@ def is_newer(submission: Submission, other: Submission) -> bool:
     return is_later(submission.time, other.time)
 
 
+def _in_doubt(now: Counting, new: Sighting, words: str) -> Counting:
+    return Counting(now.sighting, f"{PurePosixPath(new.download.name).name} {words}", new.download.graded_at)
+
+
 def _after_a_known_file(now: Counting, new: Sighting, before: Sighting) -> Counting:
     """A new download has an earlier submission in it. Usually that is just because the platform still has it."""
     current = now.sighting
-    if new.submission is current.submission or current.download.is_one_file:
+    if new.submission is current.submission:
+        is_confirmed = current.submission.time and new.download.roster_saved > now.since  # by a fresh worksheet too
+        return Counting(current) if is_confirmed else now
+    if current.download.is_one_file:
         return now
     if is_newer(new.submission, current.submission):
         return Counting(new)
+    if is_newer(current.submission, new.submission):
+        return now
+    if new.submission.work == current.submission.work:  # only what the platform says of it has changed
+        return now if new.modified < current.modified else now._replace(sighting=new)
     is_from_the_same_place = new.submission.sender.platform == current.submission.sender.platform
     was_saved_again = bool(before.modified) and new.modified > before.modified and new.modified >= current.modified
-    if is_from_the_same_place and was_saved_again and not is_newer(current.submission, new.submission):
-        name = PurePosixPath(new.download.name).name
-        return Counting(now.sighting, f"{name} has an earlier version, which the student may have gone back to")
+    if is_from_the_same_place and was_saved_again:
+        return _in_doubt(now, new, "has an earlier version, which the student may have gone back to")
     return now
 
 
@@ -62,12 +73,14 @@ def _after_a_new_file(now: Counting, new: Sighting, known: list[Submission]) -> 
     is_back_on_a_platform = new.submission.sender.platform and not current.submission.sender.platform
     came_separately = current.download.is_one_file or is_back_on_a_platform  # by email, perhaps
     if new.submission.work == current.submission.work:
-        return now if looks_older and not came_separately else Counting(new, now.doubt)
+        return now if looks_older and not came_separately else now._replace(sighting=new)
     if came_separately and not new.submission.file:  # the instructor has supplied what could not be read
         return now
+    if current.submission.time and new.submission.sender.platform == current.submission.sender.platform:
+        advice = "Download the submissions and the worksheet again, and grade them together"
+        return _in_doubt(now, new, f"has another submission, which the worksheet does not show. {advice}")
     if came_separately or looks_older:
-        name = PurePosixPath(new.download.name).name
-        return Counting(current, f"{name} has another submission, and we cannot tell which is newer")
+        return _in_doubt(now, new, "has another submission, and we cannot tell which is newer")
     return Counting(new)
 
 

@@ -57,7 +57,7 @@ def _write_import_file(folder: GradedFolder, final: FinalMarks, column: MarkColu
             cells[student] = column.cell_for(student, mark.final_score)
         elif column.score_in(student):  # an earlier mark of ours, which no longer stands
             cells[student] = ""
-        if cells.get(student) or not mark.work:
+        if cells.get(student) or not (mark.work or folder.offers.get(student.id)):
             add_offer(folder.offers.setdefault(student.id, []), cells.get(student) or MISSING)
     folder.save()  # before the file exists, so that we never take a mark of ours for a typed one
     filled = filled_in(column.roster, {column: cells})

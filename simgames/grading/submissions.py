@@ -3,10 +3,11 @@
 Nothing is ever taken out of either list. Which submission counts is worked out from them afresh: see counting.py.
 """
 
+import time
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -41,6 +42,8 @@ class Download:
     name: str  # its path from the graded folder. Another download may take the same name later.
     kind: Literal["zip", "folder", "file", "choice"]
     files: dict[str, str]  # the key of each submission in it, with the time at which that file was last modified
+    graded_at: float = field(default=0, compare=False)
+    roster_saved: float = field(default=0, compare=False)  # when the roster that came with it was exported
 
     @property
     def is_one_file(self) -> bool:
@@ -109,7 +112,7 @@ def read_download(
 ) -> Arrival:
     """The files are copied into the scratch folder `to`, since a class's notebooks may not fit in memory."""
     kind: Literal["zip", "folder", "file"] = "file" if is_one_file(path) else "folder" if path.is_dir() else "zip"
-    arrival = Arrival(Download(name, kind, {}), {}, {})
+    arrival = Arrival(Download(name, kind, {}, graded_at=time.time()), {}, {})
     ids = _Ids(known.values())
     for found in files:
         key = submission_key(found.sender, digest(found.data, found.problem))
@@ -146,13 +149,13 @@ def note_times(known: dict[str, Submission], download: Download, is_repeat: bool
     for key, match in matcher.match_all(senders).items():
         submission = known[key]
         times = [roster.platform.standing(roster, student.row).time for student in match.students if student.row]
-        time = max(times, default="")
+        stated = max(times, default="")
         others = [other.time for other in by_id[submission.id] if other.time and other.work != submission.work]
-        if not time or any(is_same_time(time, other) for other in [submission.time, *others]):
+        if not stated or any(is_same_time(stated, other) for other in [submission.time, *others]):
             continue
         if submission.time and is_readable(submission.time):
-            is_its_time = not is_repeat and is_later(time, submission.time)  # they submitted the same file again
+            is_its_time = not is_repeat and is_later(stated, submission.time)  # they submitted the same file again
         else:
             is_its_time = not is_repeat or submission is by_id[submission.id][-1]
         if is_its_time:
-            submission.time = time
+            submission.time = stated

@@ -1,14 +1,17 @@
-"""What a graded folder uses from outside itself: the exercise's source, and the instructor's decisions."""
+"""What a graded folder uses from outside itself: the exercise's source, the decisions, and the term's record."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from simgames.decisions.parse import read_sheet
 from simgames.decisions.sheets import Decisions, about_exercise, assistants_rows, sheet_in
 from simgames.decisions.terms import Terms
 from simgames.exercise.sources import STOCK, is_stock, source_here
-from simgames.files import Problem, shown_path
+from simgames.files import Problem, load_state, relative_path, shown_path
 from simgames.grading.folder import GradedFolder
 from simgames.grading.formgrader import marks_typed
+from simgames.grading.migrate.records import TERM_FORMAT
+from simgames.platforms.typed_marks import Offer
 
 
 def own_copy(folder: GradedFolder) -> Path:
@@ -77,3 +80,17 @@ def read_decisions(folder: GradedFolder, source: Path, named: Path | None = None
     if usual and usual.resolve() not in map(Path.resolve, sheets) and read_sheet(usual):
         notices.append(f"{shown_path(usual)} was not read, since this folder uses {shown_path(sheets[0])}.")
     return Decisions(ours + marks_typed(folder), notices, sheets)
+
+
+def take_terms_offers(folder: GradedFolder) -> None:
+    """The term's import file has this exercise's column too, so a mark in an export may have come from there.
+
+    `gradebook` cannot tell the folder so, since it only reads. Its record lies beside its table, in a folder above.
+    """
+    places = dict.fromkeys([Path.cwd(), *folder.path.resolve().parents[:3]])
+    for path in (path for place in places for path in place.glob(".*.json")):
+        with suppress(Problem, OSError):  # other programs keep hidden files too
+            record = load_state(path, TERM_FORMAT)
+            for cell, student in record.get("cells", {}).get(relative_path(folder.path, path.parent), {}).items():
+                offers = {*folder.offers.get(student, []), *(Offer(*offer) for offer in record["offers"][cell])}
+                folder.offers[student] = sorted(offers)

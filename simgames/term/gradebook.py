@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from simgames.files import Problem, remembered, save_state, shown_path, write_keeping_edits
+from simgames.files import Problem, relative_path, remembered, save_state, shown_path, write_keeping_edits
 from simgames.grading.folder import RosterCopy
 from simgames.grading.guards import is_the_same_assignment
 from simgames.grading.migrate.records import open_term_record
@@ -21,6 +21,27 @@ TOTAL = "Term total"
 SHOWN_AS = {"missing": 0, "excused": "EX", "unfinished": None}
 REMEMBERED = "weights", "drop_lowest", "never_drop", "roster", "column", "decisions"
 Entries = dict[Member, dict[str, Entry]]  # and then by exercise
+
+
+def _cell_key(column: str, student: Student) -> str:
+    return f"{column} {sorted(student.keys) or student.name}"
+
+
+def _cells_by_folder(term: Term, upload: "Upload", beside: Path) -> dict[str, dict[str, str]]:
+    """For `grade`: the id by which each graded folder knows the student of each cell that we have filled."""
+    cells: dict[str, dict[str, str]] = {}
+    for exercise, graded in term.graded.items():
+        own = cells[relative_path(graded.folder.path, beside)] = {}
+        for member in term.on_roster:
+            mark = member.marks.get(exercise)
+            if (
+                member.student
+                and mark
+                and mark.student
+                and (key := _cell_key(exercise, member.student)) in upload.offers
+            ):
+                own[key] = mark.student.id
+    return cells
 
 
 class Upload:
@@ -65,7 +86,7 @@ class Upload:
         others: list[Offer],
     ) -> OnPlatform:
         """Put a cell in, unless the platform has one that is not ours. `others` are the offers that `grade` made."""
-        own = self.offers.setdefault(f"{name} {sorted(student.keys) or student.name}", [])
+        own = self.offers.setdefault(_cell_key(name, student), [])
         ours = cell if has_work or cell != "0" else ""
         said = on_platform(column, student, ours, has_work, own + others, export)
         cells = self.cells.setdefault(column, {})
@@ -207,6 +228,7 @@ def gradebook(given: Namespace) -> None:
                 there = upload.offer(TOTAL, column, upload.copy.export, member.student, cell, True, [])
                 said[member] += [] if there.kind == "ours" else [f"total: {there.words.removesuffix(' and counts')}"]
         text = upload.text(finished)
+        state["cells"] = state.get("cells", {}) | _cells_by_folder(term, upload, out.parent)
         save_state(state_path, state)
         write_keeping_edits(to_import, text, written)
         remarks = [f"{to_import} is the file to import. It has the total in the column {column.title!r}."]
@@ -225,6 +247,8 @@ def gradebook(given: Namespace) -> None:
     print(f"{out} has {len(members)} students, with their totals out of 100.", *remarks)
     if waiting := sum(not _is_finished(entries[member], scheme) for member in members):
         print(f"{waiting} of them cannot have a total yet. The column status says why.")
+    if doubtful := sum(row[-3] is not None and "check:" in row[-1] for row in rows):
+        print(f"{doubtful} of the totals rest on a mark that has a `check:`. Read those before you import.")
     if any("an earlier mark of ours" in row[-1] for row in rows):
         print("If none of our earlier marks in the roster was typed by hand, run this again with --replace-marks.")
     if roster and (

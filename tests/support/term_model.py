@@ -80,6 +80,7 @@ class Expected(NamedTuple):
 @dataclass
 class Oracle:
     platform: str
+    zips_have_true_dates: bool  # or else an old download looks as if it had just been made
     folders: dict[str, Folder] = field(default_factory=dict)
     partners: list[str] = field(default_factory=list)  # one pair, for every exercise
     extensions: dict[str, int] = field(default_factory=dict)  # until that day, in every exercise
@@ -145,6 +146,7 @@ class Oracle:
         has_gone = (
             name not in folder.roster.roster or uploader not in max(folder.downloads, key=lambda d: d.number).uploads
         )
+        has_gone |= not self.zips_have_true_dates and len(folder.uploads(uploader)) < len(folder.downloads)
         return Expected(score, in_conflict or has_gone)
 
 
@@ -154,9 +156,10 @@ class Term(RuleBasedStateMachine):
 
     @initialize(
         platform=st.sampled_from(["canvas", "moodle"]),
+        zips_have_true_dates=st.booleans(),
         first=st.lists(st.sampled_from(list(TRIPLES)), min_size=3, max_size=3),
     )
-    def begin(self, platform, first):
+    def begin(self, platform, first, zips_have_true_dates):
         self.stack = contextlib.ExitStack()
         self.home = Path(self.stack.enter_context(tempfile.TemporaryDirectory()))
         self.stack.enter_context(mock.patch.object(run_all, "Child", StandInKernel))
@@ -164,7 +167,7 @@ class Term(RuleBasedStateMachine):
         self.course = SmallCourse(self.home / "teaching")
         self.reasons = {}
         os.chdir(self.course.root)
-        self.oracle = Oracle(platform)
+        self.oracle = Oracle(platform, zips_have_true_dates)
         self.roster = NAMES[:5]
         self.day = DUE - 1
         self.count = 0
@@ -267,7 +270,9 @@ class Term(RuleBasedStateMachine):
                 "why": f"Reason {upload.number}.",
             }
             notebooks[self.file_name(name, exercise, upload)] = self.course.notebook(exercise, **answers)
-        self.course.download(notebooks, minute=download.number)
+        self.course.download(
+            notebooks, minute=download.number if self.oracle.zips_have_true_dates else self.next_number()
+        )
         if with_roster:
             os.utime(save(Path("gradebook.csv"), self.roster_text(download)), (download.saved, download.saved))
 
@@ -304,6 +309,14 @@ class Term(RuleBasedStateMachine):
     def download_and_grade(self, exercise, with_roster=True, killed_at=None):
         self.download(exercise)
         self.grade(exercise, self.downloads[-1], with_roster, killed_at)
+
+    @rule(name=students, exercise=exercises, triple=st.sampled_from(list(TRIPLES)), with_roster=st.booleans())
+    def grade_two_downloads_in_the_wrong_order(self, name, exercise, triple, with_roster):
+        self.submit(name, exercise, "wrong", days=0)
+        self.download(exercise)
+        self.submit(name, exercise, triple, days=1)
+        self.download_and_grade(exercise)
+        self.grade(exercise, self.downloads[-2], with_roster)
 
     @rule(exercise=exercises, which=st.integers(0, 20), with_roster=st.booleans())
     def grade_any_download(self, exercise, which, with_roster):

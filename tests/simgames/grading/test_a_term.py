@@ -67,6 +67,35 @@ def test_next_weeks_worksheet_under_the_same_name(small_course, capsys):
     assert "worksheet of another assignment" in capsys.readouterr().err
 
 
+def test_an_old_moodle_download_that_looks_new(small_course):
+    """The dates inside a zip may only say when it was made, so the worksheet has to vouch for a replacement."""
+    course = small_course
+    file = "Ana Quill_11_assignsubmission_file/quiz.ipynb"
+    save(course.roster, worksheet((11, "Ana Quill", MONDAY)))
+    course.grade(path=course.download({file: course.notebook()}, minute=1))
+    course.grade(path=course.download({file: course.notebook(triple="0")}, minute=2))
+    assert "the worksheet does not show" in again(course)["Ana Quill"][1] and not read_csv(course.out() / "import.csv")
+    save(course.roster, worksheet((11, "Ana Quill", MONDAY)))
+    assert course.grade(path=course.download({file: course.notebook()}, minute=3))["Ana Quill"] == ("10", "ok")
+
+
+def test_canvas_may_change_its_mind_about_who_was_late(course):
+    course.decide(",penalty,,,10%,")
+    for minute, (file, mark) in enumerate([(BO.replace("LATE_", ""), "10"), (BO, "9")], 1):
+        assert course.grade(path=course.download({file: course.notebook()}, minute))["Vance, Bo"] == (mark, "ok")
+
+
+def test_grade_knows_what_the_terms_import_file_put_on_the_platform(course):
+    course.decide("quiz,remove,aquill,,,")
+    course.totals("--roster", course.roster)
+    save(course.roster, CANVAS.replace("aquill,A,,", "aquill,A,EX,").replace("cng,B,,", "cng,B,0,"))
+    again(course)
+    course.decide()
+    save(course.roster, course.roster.read_text() + "\n")
+    course.grade(path=course.hand_in("ngcy_503_9003_quiz.ipynb"))
+    assert course.imported() == {"501": "6", "502": "10", "503": "10"}
+
+
 def test_a_fresh_export_under_the_same_name_is_used(course):
     save(course.roster, CANVAS.replace("aquill,A,,", "aquill,A,9,"))
     assert "already has the mark 9" in again(course)["Quill, Ana"][1] and course.imported() == {"502": "10"}

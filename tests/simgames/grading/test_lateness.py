@@ -103,7 +103,7 @@ def test_a_replacement_never_gets_the_time_of_the_file_that_it_replaces(small_co
     course = small_course
     assert on_moodle(course, "Monday, 5 October 2026, 9:00 PM", *RULES) == ("10", "ok")
     course.hand_in(ON_MOODLE, triple="x * 3")
-    assert "the worksheet is older than this file" in course.grade()["Ana Quill"][1]
+    assert "which the worksheet does not show" in course.grade()["Ana Quill"][1]
     save(course.roster, worksheet((11, "Ana Quill", FRIDAY)))
     assert course.grade()["Ana Quill"] == ("6", "ok")
     save(course.roster, worksheet((11, "Ana Quill", "Saturday, 10 October 2026, 9:00 PM")))
