@@ -115,6 +115,6 @@ def ranked_pairs(students: list[Text], others: Iterable[Text], given: set[Passag
     def share(pair: tuple[Text, Text]) -> float:
         return round(in_common[pair] / max(LEAST_WEIGHT, min(size[work] for work in pair if work in size)), 4)
 
-    ranked = sorted(in_common, key=lambda pair: (-share(pair), pair[0].label, pair[1].label))
     uncommon = {passage for passage, weight in weights.items() if weight}
-    return [Pair(share(pair), *pair, uncommon) for pair in ranked]
+    pairs = [Pair(share(pair), *pair, uncommon) for pair in in_common]
+    return sorted(pairs, key=lambda pair: (-pair.share, pair.first.label, pair.second.label))
