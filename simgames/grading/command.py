@@ -81,19 +81,14 @@ def _open(given: Namespace) -> tuple[GradedFolder, Path, Exercise]:
 
 
 def _new_roster(given: Namespace, folder: GradedFolder) -> Roster | None:
-    """The roster that was given. Without one: a file that has taken the last one's name, if it fits this folder."""
     if given.roster:
         return Roster(given.roster)
-    path = folder.place("roster")
-    if not (path and path.is_file()) or RosterCopy.of(path).file in (copy.file for copy in folder.rosters):
-        return None
     try:
-        roster = Roster(path)
-        guards.refuse_another_class(folder, roster, None)
+        return guards.replaced_roster(folder)
     except Problem:
-        print(f"{shown_path(path)} is no longer this exercise's roster, so the folder's own copy is used.")
+        name = Path(folder.options["roster"]).name
+        print(f"{name} is no longer this exercise's roster, so the folder's own copy is used.")
         return None
-    return roster
 
 
 def _take_roster(given: Namespace, folder: GradedFolder, roster: Roster | None, notices: list[str]) -> None:

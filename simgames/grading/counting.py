@@ -17,6 +17,9 @@ class Sighting(NamedTuple):
     submission: Submission
     download: Download
     is_repeat: bool  # that very download had been graded before
+    newest_file: tuple[
+        str, str
+    ]  # the latest attempt in that download, and its time. They show how new the download is.
 
     @property
     def modified(self) -> str:
@@ -38,6 +41,10 @@ def is_newer(submission: Submission, other: Submission) -> bool:
     return is_later(submission.time, other.time)
 
 
+def _is_an_older_download(new: Sighting, current: Sighting) -> bool:
+    return new.modified < current.modified or new.newest_file < current.newest_file
+
+
 def _in_doubt(now: Counting, new: Sighting, words: str) -> Counting:
     return Counting(now.sighting, f"{PurePosixPath(new.download.name).name} {words}", new.download.graded_at)
 
@@ -55,7 +62,7 @@ def _after_a_known_file(now: Counting, new: Sighting, before: Sighting) -> Count
     if is_newer(current.submission, new.submission):
         return now
     if new.submission.work == current.submission.work:  # only what the platform says of it has changed
-        return now if new.modified < current.modified else now._replace(sighting=new)
+        return now if _is_an_older_download(new, current) else now._replace(sighting=new)
     is_from_the_same_place = new.submission.sender.platform == current.submission.sender.platform
     was_saved_again = bool(before.modified) and new.modified > before.modified and new.modified >= current.modified
     if is_from_the_same_place and was_saved_again:
@@ -73,7 +80,7 @@ def _after_a_new_file(now: Counting, new: Sighting, known: list[Submission]) -> 
     is_back_on_a_platform = new.submission.sender.platform and not current.submission.sender.platform
     came_separately = current.download.is_one_file or is_back_on_a_platform  # by email, perhaps
     if new.submission.work == current.submission.work:
-        return now if looks_older and not came_separately else now._replace(sighting=new)
+        return now if _is_an_older_download(new, current) and not came_separately else now._replace(sighting=new)
     if came_separately and not new.submission.file:  # the instructor has supplied what could not be read
         return now
     if current.submission.time and new.submission.sender.platform == current.submission.sender.platform:

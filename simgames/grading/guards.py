@@ -85,6 +85,16 @@ def refuse_another_class(folder: GradedFolder, new: Roster | None, arrival: Arri
         )
 
 
+def replaced_roster(folder: GradedFolder) -> Roster | None:
+    """A file that has taken the name of the folder's roster, if any. Raises Problem if it does not fit the folder."""
+    path = folder.place("roster")
+    if not (path and path.is_file()) or RosterCopy.of(path).file in (copy.file for copy in folder.rosters):
+        return None
+    roster = Roster(path)
+    refuse_another_class(folder, roster, None)
+    return roster
+
+
 def is_out_of_date(folder: GradedFolder, new: Roster) -> bool:
     """Is this older than the folder's roster, and would it undo a mark or a date that the platform has given since?"""
     if not folder.rosters:

@@ -12,6 +12,7 @@ from simgames.files import Problem
 from simgames.grading.counting import Sighting
 from simgames.grading.flags import Flag
 from simgames.grading.student_mark import Findings
+from simgames.grading.submissions import Submission
 from simgames.platforms.base import Standing
 from simgames.platforms.known import platform_named
 
@@ -23,6 +24,7 @@ class Timing(NamedTuple):
     """Everything that bears on whether one person's work was late."""
 
     counting: Sighting
+    submissions: list[Submission]  # all of theirs
     deadline: Decision | None
     penalty: Decision | None
     extensions: list[Decision]  # theirs, and their partners'
@@ -75,6 +77,12 @@ def _platform_says_late(timing: Timing) -> bool | None:
     return any(standing.is_late for standing in about_it) if about_it else None
 
 
+def _was_also_on_time(timing: Timing) -> bool:
+    """Does any download have this very upload as on time? Then its due date was moved, and we cannot tell which way."""
+    attempt = timing.counting.submission.sender.attempt
+    return bool(attempt) and any(own.sender.attempt == attempt and not own.sender.late for own in timing.submissions)
+
+
 def _late_by(timing: Timing) -> timedelta | None:
     """None if it was late by a time that we do not know. Raises Problem if we cannot tell whether it was."""
     if any(row.value == FOR_EVER for row in timing.extensions):
@@ -89,6 +97,8 @@ def _late_by(timing: Timing) -> timedelta | None:
         raise Problem("we know when it came, but there is no `deadline` in your decisions")
     if says_late is False:
         return ON_TIME
+    if says_late and _was_also_on_time(timing):
+        raise Problem(f"{title} says in one download that it was late, and in another that it was not")
     if says_late and timing.deadline:
         raise Problem(f"{title} says that it was late by its own due date, which may not be {timing.deadline.where}'s")
     if says_late and timing.extensions:

@@ -49,17 +49,17 @@ class History:
             self.order[id(download)] = number
             is_repeat = download.identity in seen
             seen.add(download.identity)
-            held = [Sighting(folder.submissions[key], download, is_repeat) for key in download.files]
+            newest_file = max((folder.submissions[key].sender.attempt, time) for key, time in download.files.items())
+            held = [Sighting(folder.submissions[key], download, is_repeat, newest_file) for key in download.files]
             for sighting in held:
                 self.sightings[sighting.submission.id].append(sighting)
-            self._note_place(download, held, is_repeat)
+            if not (is_repeat and download.kind == "zip"):  # it says nothing new
+                self._note_place(download, held)
 
-    def _note_place(self, download: Download, held: list[Sighting], is_repeat: bool) -> None:
+    def _note_place(self, download: Download, held: list[Sighting]) -> None:
         """A download that takes another's name takes its place too, unless it is an older one."""
-        newest_file = max((sighting.submission.sender.attempt, sighting.modified) for sighting in held)
-        is_older = download.kind == "zip" and (
-            is_repeat or newest_file < self._newest_file.get(download.name, ("", ""))
-        )
+        newest_file = held[0].newest_file
+        is_older = download.kind == "zip" and newest_file < self._newest_file.get(download.name, ("", ""))
         if not (is_older or download.is_one_file):
             self._newest_file[download.name] = newest_file
             for places in self.places.values():
@@ -77,12 +77,24 @@ class History:
     def came_alone(self, sender_id: str) -> bool:
         return self.sightings[sender_id][-1].download.is_one_file
 
+    def _are_two_people(self, one: str, other: str) -> bool:
+        """Does their platform say so? Then the same work under both names is two submissions."""
+        senders = [self.sender(one), self.sender(other)]
+        are_numbered = all(sender.platform and sender.number and not sender.is_anonymous for sender in senders)
+        return are_numbered and senders[0].number != senders[1].number
+
     def senders(self) -> dict[str, Sender]:
         """Leave out a sender whose file has only been renamed or sorted out, and is now there as somebody's."""
-        present = {own.work for key in self.sightings if self.places[key] for own in self.submissions(key)}
+        holders = defaultdict(list)  # of each piece of work that is still there
+        for key in self.sightings:
+            for own in self.submissions(key) if self.places[key] else []:
+                holders[own.work].append(key)
 
         def was_renamed(key: str) -> bool:
-            return not self.places[key] and any(own.problem or own.work in present for own in self.submissions(key))
+            return not self.places[key] and any(
+                own.problem or any(not self._are_two_people(key, other) for other in holders[own.work])
+                for own in self.submissions(key)
+            )
 
         return {key: self.sender(key) for key in self.sightings if not was_renamed(key)}
 

@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from simgames.grading.flags import status_of
-from simgames.platforms.typed_marks import OnPlatform
+from simgames.platforms.typed_marks import MISSING, OnPlatform
 from simgames.term.people import Graded, Member
 
 
@@ -29,6 +29,9 @@ def own_entry(member: Member, graded: Graded, has_strays: bool) -> Entry:
         return Entry("unfinished", words=status_of(flags))
     if has_strays:
         return Entry("unfinished", words="no submission, unless it is one whose owners we do not know")
+    offers = graded.folder.offers.get(mark.student.id, []) if mark and mark.student else []
+    if earlier := [offer.cell for offer in offers if offer.cell not in ("", "0", MISSING)]:
+        return Entry("missing", words=f"check: no submission now, so it counts as 0, but we once gave {earlier[-1]}")
     return Entry("missing", words="no submission, so it counts as 0")
 
 

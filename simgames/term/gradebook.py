@@ -47,9 +47,9 @@ def _cells_by_folder(term: Term, upload: "Upload", beside: Path) -> dict[str, di
 class Upload:
     """The roster that the term's marks go back in, the cells that we would write, and what we have written before."""
 
-    def __init__(self, roster: Roster, state: dict[str, Any], replace_marks: bool) -> None:
+    def __init__(self, roster: Roster, copy: RosterCopy, state: dict[str, Any], replace_marks: bool) -> None:
         self.roster = roster
-        self.copy = RosterCopy.of(roster.path)
+        self.copy = copy
         if state.get("export", {}).get("file") == self.copy.file:  # copying a folder changes the times of its files
             self.copy = RosterCopy(**state["export"])
         self.copy.holds_our_marks |= replace_marks
@@ -94,6 +94,10 @@ class Upload:
             cells[student] = cell
             self._to_note.append((student, own, others, cell))
         return said
+
+    def take_back_offers(self) -> None:
+        self.cells.clear()
+        self._to_note.clear()
 
     def text(self, students: set[Student]) -> str:
         """The file to import, for these students."""
@@ -204,9 +208,10 @@ def gradebook(given: Namespace) -> None:
         list(term.graded), options.get("weights", []), options.get("drop_lowest", 0), options.get("never_drop", [])
     )
     print(scheme)
-    # A folder's own roster is weeks old. Canvas would offer to undo whatever has been typed there since.
-    upload = Upload(term.roster, state, given.replace_marks) if term.roster else None
-    entries = _entries(term, upload if roster else None)
+    upload = Upload(term.roster, term.export, state, given.replace_marks) if term.roster and term.export else None
+    entries = _entries(term, upload)
+    if upload and not roster:  # A folder's roster may be weeks old. Canvas would offer to undo what was typed since.
+        upload.take_back_offers()
     members = [member for member in (term.on_roster if roster else term.members) if not _has_left(member)]
     totals = {member: _total(entries[member], term, scheme) for member in members}
     on_roster = set(term.on_roster)

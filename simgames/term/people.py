@@ -1,6 +1,8 @@
 """A term: several graded folders, and each student found in all of them."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -9,8 +11,8 @@ from simgames.decisions.terms import NEW_TERM_ADVICE
 from simgames.files import Problem, digest, shown_path
 from simgames.grading.changes import key_of
 from simgames.grading.final_marks import FinalMarks, final_marks, matcher_of
-from simgames.grading.folder import GradedFolder
-from simgames.grading.guards import people_in
+from simgames.grading.folder import GradedFolder, RosterCopy
+from simgames.grading.guards import is_out_of_date, people_in, replaced_roster
 from simgames.grading.migrate.graded_folder import open_folder
 from simgames.grading.student_mark import StudentMark
 from simgames.grading.surroundings import read_decisions, source_of
@@ -88,6 +90,15 @@ def _read(folder: GradedFolder, roster: Roster | None, sheet: Path | None) -> Gr
     return Graded(folder, final)
 
 
+def _exports(folder: GradedFolder) -> Iterator[tuple[Roster, RosterCopy]]:
+    """The rosters that `grade` would choose between, if it were run into this folder now."""
+    if folder.rosters:
+        yield folder.read_rosters()[-1], replace(folder.rosters[-1], holds_our_marks=False)  # true of one column only
+    with suppress(Problem):
+        if (roster := replaced_roster(folder)) and not is_out_of_date(folder, roster):
+            yield roster, RosterCopy.of(roster.path)
+
+
 class Term:
     """The class is the roster that was given. Without one, it is everybody whom any of the folders knows."""
 
@@ -96,9 +107,10 @@ class Term:
         names = Counter(folder.exercise for folder in folders)
         if repeated := [str(folder.path) for folder in folders if names[folder.exercise] > 1]:
             raise Problem(f"Each exercise can count only once, so give only one of {' and '.join(repeated[:2])}.")
-        with_rosters = [folder for folder in folders if folder.rosters]
-        latest = max(with_rosters, key=lambda folder: folder.rosters[-1].saved, default=None)
-        self.roster = roster or (latest.read_rosters()[-1] if latest else None)
+        exports = [(roster, RosterCopy.of(roster.path))] if roster else [e for own in folders for e in _exports(own)]
+        newest = max(exports, key=lambda export: export[1].saved, default=None)
+        self.roster: Roster | None = newest[0] if newest else None
+        self.export = newest[1] if newest else None
         self.on_roster = [Member(student.name, student) for student in self.roster.students] if self.roster else []
         self.members = list(self.on_roster)
         self.graded = {folder.exercise: _read(folder, self.roster, sheet) for folder in folders}

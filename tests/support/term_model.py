@@ -52,6 +52,9 @@ class Download(NamedTuple):
     cells: dict[tuple[str, str], str]  # the platform's marks, by exercise and student
     extensions: dict[str, int]  # granted on the platform, until that day
 
+    def is_late(self, name):
+        return self.uploads[name].day > self.extensions.get(name, DUE)
+
 
 @dataclass
 class Folder:
@@ -99,7 +102,8 @@ class Oracle:
             return uploaders[0], self.partners
         return name, [name]
 
-    def expected(self, exercise, name):
+    def expected(self, exercise, name, export=None):
+        """`export` is a newer one than the folder has."""
         folder = self.folders[exercise]
         uploader, sharers = self.sharers(exercise, name)
         upload = folder.latest(uploader)
@@ -127,8 +131,9 @@ class Oracle:
         # Lateness. An extension never makes work later.
         extensions = [self.extensions[student] for student in sharers if student in self.extensions]
         if self.platform == "canvas":  # a flat penalty, since it says only who was late
-            in_conflict |= upload.day > DUE and bool(extensions)
-            share = 0.2 if upload.day > max([DUE, *extensions]) else 0
+            said_late = [own.is_late(uploader) for own in folder.downloads if own.uploads.get(uploader) == upload]
+            in_conflict |= any(said_late) and (bool(extensions) or said_late != sorted(said_late, reverse=True))
+            share = 0.2 if all(said_late) and upload.day > max([DUE, *extensions]) else 0
         else:
             granted = [day for student, day in folder.roster.extensions.items() if student in sharers]
             share = 0.1 * max(0, upload.day - max([DUE, *extensions, *granted]))
@@ -138,7 +143,7 @@ class Oracle:
         score = round(max(0, score - min(1, share) * OUT_OF[exercise]), 2)
 
         # A mark that was typed on the platform is never replaced.
-        cell = folder.roster.cells.get((exercise, name), "")
+        cell = (export or folder.roster).cells.get((exercise, name), "")
         if cell and float(cell) != score:
             if cell in self.typed.get((exercise, name), ()):
                 return Expected(None, True)
@@ -209,7 +214,6 @@ class Term(RuleBasedStateMachine):
     def the_first_student_leaves(self):
         self.roster = [name for name in self.roster if name != NAMES[0]] if len(self.roster) > 4 else self.roster
 
-    @precondition(lambda self: self.oracle.platform == "moodle")
     @rule(name=students, exercise=exercises, day=st.integers(DUE + 1, 12))
     def extend_on_the_platform(self, name, exercise, day):
         self.granted[exercise].setdefault(name, day)
@@ -235,11 +239,12 @@ class Term(RuleBasedStateMachine):
     def number_of(self, name, exercise):
         return NAMES.index(name) + (501 if self.oracle.platform == "canvas" else {"quiz": 11, "test": 21}[exercise])
 
-    def file_name(self, name, exercise, upload):
+    def file_name(self, name, download):
+        exercise, upload = download.exercise, download.uploads[name]
         number = self.number_of(name, exercise)
         if self.oracle.platform == "moodle":
             return f"{name}_{number}_assignsubmission_file/{exercise}.ipynb"
-        late = "LATE_" if upload.day > DUE else ""
+        late = "LATE_" if download.is_late(name) else ""
         return f"{''.join(reversed(name.lower().split()))}_{late}{number}_{9000 + upload.number}_{exercise}.ipynb"
 
     def roster_text(self, download):
@@ -269,7 +274,7 @@ class Term(RuleBasedStateMachine):
                 "triple": TRIPLES[upload.triple],
                 "why": f"Reason {upload.number}.",
             }
-            notebooks[self.file_name(name, exercise, upload)] = self.course.notebook(exercise, **answers)
+            notebooks[self.file_name(name, download)] = self.course.notebook(exercise, **answers)
         self.course.download(
             notebooks, minute=download.number if self.oracle.zips_have_true_dates else self.next_number()
         )
@@ -315,6 +320,14 @@ class Term(RuleBasedStateMachine):
         self.submit(name, exercise, "wrong", days=0)
         self.download(exercise)
         self.submit(name, exercise, triple, days=1)
+        self.download_and_grade(exercise)
+        self.grade(exercise, self.downloads[-2], with_roster)
+
+    @rule(name=students, exercise=exercises, with_roster=st.booleans())
+    def extend_and_grade_in_the_wrong_order(self, name, exercise, with_roster):
+        self.submit(name, exercise, "right", days=2)
+        self.download(exercise)
+        self.extend_on_the_platform(name, exercise, day=30)
         self.download_and_grade(exercise)
         self.grade(exercise, self.downloads[-2], with_roster)
 
@@ -426,6 +439,9 @@ class Term(RuleBasedStateMachine):
     @rule()
     def add_up_the_term(self):
         """It only reads, and it agrees with each folder."""
+        Path("gradebook.csv").unlink(missing_ok=True)
+        exports = [folder.roster for folder in self.oracle.folders.values() if self.oracle.platform == "canvas"]
+        newest = max(exports, key=lambda download: download.number, default=None)
         before = {path: path.read_bytes() for path in Path("graded").rglob("*") if path.is_file()}
         assert self.run("gradebook", *(f"graded/{name}" for name in self.oracle.folders), "--out", "term.csv") == 0, (
             self.said
@@ -433,7 +449,7 @@ class Term(RuleBasedStateMachine):
         assert before == {path: path.read_bytes() for path in Path("graded").rglob("*") if path.is_file()}
         for name, row in read_csv("term.csv").items():
             if row["status"] == "ok":
-                scores = {exercise: self.oracle.expected(exercise, name).score for exercise in self.oracle.folders}
+                scores = {own: self.oracle.expected(own, name, newest).score for own in self.oracle.folders}
                 assert {exercise: float(row[exercise]) for exercise in scores} == scores, (name, row)
                 total = sum(score / OUT_OF[exercise] for exercise, score in scores.items()) / len(scores)
                 assert abs(float(row["total"]) - 100 * total) < 0.011

@@ -79,10 +79,13 @@ def test_an_old_moodle_download_that_looks_new(small_course):
     assert course.grade(path=course.download({file: course.notebook()}, minute=3))["Ana Quill"] == ("10", "ok")
 
 
-def test_canvas_may_change_its_mind_about_who_was_late(course):
+def test_when_canvas_newly_calls_an_upload_late_a_row_settles_it(course):
     course.decide(",penalty,,,10%,")
-    for minute, (file, mark) in enumerate([(BO.replace("LATE_", ""), "10"), (BO, "9")], 1):
-        assert course.grade(path=course.download({file: course.notebook()}, minute))["Vance, Bo"] == (mark, "ok")
+    for minute, file in enumerate([BO.replace("LATE_", ""), BO], 1):
+        status = course.grade(path=course.download({file: course.notebook()}, minute))["Vance, Bo"][1]
+    assert "in one download that it was late" in status and "502" not in course.imported()
+    course.decide(",penalty,,,10%,", "quiz,handed in,bvance,,1 day late,")
+    assert again(course)["Vance, Bo"] == ("9", "ok")
 
 
 def test_grade_knows_what_the_terms_import_file_put_on_the_platform(course):

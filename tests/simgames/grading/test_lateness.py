@@ -138,3 +138,20 @@ def test_files_without_times_are_settled_by_one_row_that_covers_no_later_file(sm
     course.hand_in("bvance.ipynb")
     course.grade()
     assert course.imported() == {"501": "10"}
+
+
+@pytest.mark.parametrize("order", ["old new", "new old", "old new old"])
+@pytest.mark.parametrize("has_resubmitted", [True, False])
+def test_an_older_download_never_undoes_an_extension_on_canvas(small_course, order, has_resubmitted):
+    """The zips have the same dates, so only another student's newer upload can show which is newer."""
+    course = small_course
+    course.decide(",penalty,,,10%,")
+    names = {"old": [BO, "quillana_501_9003_quiz.ipynb"]}
+    names["new"] = [BO.replace("LATE_", ""), f"quillana_501_{9003 + has_resubmitted}_quiz.ipynb"]
+    for which in order.split():
+        status = course.grade(path=course.download(dict.fromkeys(names[which], course.notebook())))["Vance, Bo"][1]
+    if order == "new old" and not has_resubmitted:
+        assert status == "check: Canvas says in one download that it was late, and in another that it was not"
+        assert "502" not in course.imported()
+    else:
+        assert (course.imported()["502"], status) == ("10", "ok")

@@ -9,6 +9,7 @@ from nbgrader.api import Gradebook
 from simgames.files import only_run_in
 from simgames.grading import command
 from tests.support.samples import read_csv, save, simgames, solved
+from tests.support.small_course import ANA, BO
 
 FULL = solved("war")
 LESS = solved("war", deal_out="# not done")  # 36 of 40
@@ -137,3 +138,12 @@ def test_a_second_run_into_one_folder_is_refused(tmp_path, capsys, command):
     with only_run_in(tmp_path / "out"):
         assert simgames(*command, save(tmp_path / "a.ipynb", FULL), "--out", tmp_path / "out") == 1
     assert "Another run is writing" in capsys.readouterr().err
+
+
+def test_grading_an_old_zip_again_does_not_hide_that_a_submission_was_withdrawn(small_course):
+    course = small_course
+    old = course.download(dict.fromkeys([ANA, BO], course.notebook()))
+    course.grade(path=old)
+    old = old.rename(old.with_name("old.zip"))
+    course.grade(path=course.download({BO: course.notebook()}, minute=1))
+    assert course.grade(path=old)["Quill, Ana"] == ("10", "check: no longer among the submissions")

@@ -136,3 +136,21 @@ def test_dropping_gives_the_best_total_so_more_work_never_lowers_it(marks, drops
     total, _ = scheme.total(shares)
     assert total == pytest.approx(100 * best, abs=0.006)
     assert all(scheme.total(shares | {name: shares[name] + 0.1})[0] >= total for name in shares)
+
+
+@pytest.mark.parametrize("is_graded_with_it", [True, False])
+def test_without_a_roster_typed_marks_come_from_the_newest_export(course, is_graded_with_it):
+    save(course.roster, CANVAS.replace("aquill,A,,", "aquill,A,8,").replace("bvance,A,,", "bvance,A,EX,"))
+    if is_graded_with_it:
+        course.grade("test")
+        course.roster.unlink()
+    assert course.totals() == {"Quill, Ana": "85", "Vance, Bo": "50", "Ng, Cy": "0"}
+
+
+def test_a_0_in_place_of_a_former_partners_mark_is_pointed_out(course):
+    course.decide("test,mark,aquill,why,8,", ",partners,aquill,,cng,")
+    course.grade("quiz")
+    course.decide("test,mark,aquill,why,8,")
+    assert course.totals()["Ng, Cy"] == "0"
+    status = read_csv(course.root / "t.csv")["Ng, Cy"]["status"]
+    assert "quiz: check: no submission now, so it counts as 0, but we once gave 6" in status
