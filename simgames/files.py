@@ -106,13 +106,23 @@ def is_edited(path: Path, written: str | None, content: bytes) -> bool:
     return path.exists() and digest(path.read_bytes()) not in (written, digest(content))
 
 
+def _set_aside(path: Path) -> None:
+    kept = next(p for n in count(1) if not (p := path.with_stem(f"{path.stem}.edited-{n}")).exists())
+    _replace(path, kept)
+    print(f"{path.name} had been edited. That version is kept as {kept.name}.")
+
+
+def remove_keeping_edits(path: Path, written: dict[str, str]) -> None:
+    if digest(path.read_bytes()) != written.pop(path.name):
+        _set_aside(path)
+    path.unlink(missing_ok=True)
+
+
 def write_keeping_edits(path: Path, content: str, written: dict[str, str]) -> None:
     """Write a table. If the one that is there is not as we left it, which `written` records, set it aside first."""
     data = content.encode("utf-8", "replace")
     if is_edited(path, written.get(path.name), data):
-        kept = next(p for n in count(1) if not (p := path.with_stem(f"{path.stem}.edited-{n}")).exists())
-        _replace(path, kept)
-        print(f"{path.name} had been edited. That version is kept as {kept.name}.")
+        _set_aside(path)
     write(path, data)
     written[path.name] = digest(data)
 

@@ -4,8 +4,9 @@ import csv
 import io
 import re
 import unicodedata
+import zipfile
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import datetime, time
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -42,6 +43,7 @@ class Table(NamedTuple):
     rows: list[list[str]]
     delimiter: str = ","
     encoding: str = ""  # a workbook has none
+    hides_formats: bool = False  # so 0.1 may have been typed as 10%, and a date may have had the time 00:00
 
     @property
     def encoding_advice(self) -> str:
@@ -58,28 +60,52 @@ def _cell_text(value: object) -> str:
     return f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
-def _read_workbook(path: Path) -> Table:
+def _apply_formats(rows: list[list[str]], data: bytes, sheet_name: str) -> bool:
+    """Put in what only a cell's format shows, and return whether we could. We can read those of .xlsx alone."""
+    from openpyxl import load_workbook
+
+    try:
+        sheet = load_workbook(io.BytesIO(data), read_only=True, data_only=True)[sheet_name]
+    except (KeyError, OSError, ValueError, zipfile.BadZipFile):
+        return False
+    for row, cells in zip(rows, sheet.iter_rows(min_row=1, min_col=1, max_col=max(map(len, rows)))):
+        for place, cell in enumerate(cells):
+            shown_as = re.sub(r'"[^"]*"|\[[^]]*\]', "", cell.number_format or "").lower()
+            if isinstance(cell.value, int | float) and "%" in shown_as:
+                row[place] = f"{100 * cell.value:.12g}%"
+            elif isinstance(cell.value, datetime) and cell.value.time() == time() and "h" in shown_as:
+                row[place] = f"{cell.value:%Y-%m-%d} 00:00:00"
+    return True
+
+
+def _read_workbook(path: Path | str, data: bytes) -> Table:
     """Its first sheet that has anything in it."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = map(workbook.get_sheet_by_name, workbook.sheet_names)
         sheet = next((sheet for sheet in sheets if sheet.height), None)
     except CalamineError as error:
         raise Problem(f"{path} is not a readable workbook: {error}") from None
     if sheet and (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_CELLS:
         raise Problem(f"{path} has over {MAX_CELLS:,} cells, which is too many for a list of students.")
-    rows = sheet.to_python(skip_empty_area=False) if sheet else []
-    return Table([list(map(_cell_text, row)) for row in rows])
+    if not sheet:
+        return Table([])
+    rows = [list(map(_cell_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    return Table(rows, hides_formats=not _apply_formats(rows, data, sheet.name))
 
 
 def read_table(path: Path) -> Table:
     if path.stat().st_size > MAX_BYTES:
         raise Problem(f"{path} is over {MAX_BYTES / 1e6:.0f} MB, which is too large for a list of students.")
-    data = path.read_bytes()
+    return table_in(path, path.read_bytes())
+
+
+def table_in(path: Path | str, data: bytes) -> Table:
+    """`path` is what to call the file in a message."""
     if data.startswith((b"PK\3\4", b"\xd0\xcf")):
-        return _read_workbook(path)
+        return _read_workbook(path, data)
     encoding = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=UNICODE + OLD_ENCODINGS)["encoding"]
     if not encoding:
         raise Problem(f"{path} is neither a CSV file nor a workbook.")

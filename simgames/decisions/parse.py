@@ -54,7 +54,6 @@ class Decision:
     extra_credit: float = 0  # which only Formgrader gives
     fault: str = ""  # why the row cannot be read
     encoding_advice: str = ""  # in case a name in it matches nobody
-    remark: str = ""  # anything that we assumed in reading it
 
     def explained(self, words: str) -> str:
         """A sentence for the student's feedback, with the reason after it."""
@@ -83,13 +82,14 @@ def _value(decision: Decision, cells: dict[str, str], is_too_long: bool) -> Any:
     return form.read_value(" ".join(decision.value.split()))
 
 
-def _with_its_percent_sign(decision: Decision) -> Decision:
-    """A workbook stores 10% as 0.1, and we cannot see the cell's format."""
-    share = number_in(decision.value)
-    if decision.kind != "penalty" or share is None or not 0 < share < 1:
-        return decision
-    percent = f"{100 * share:g}%"
-    return replace(decision, value=percent, remark=f"{decision.where}: we read the penalty as {percent}.")
+def _refuse_a_hidden_format(decision: Decision) -> None:
+    number = number_in(decision.value)
+    may_be_a_percentage = decision.kind in ("mark", "penalty") and number is not None and 0 < number <= 1
+    if may_be_a_percentage or re.fullmatch(r"\d{4}-\d\d-\d\d", decision.value):
+        raise Problem(
+            f"this kind of workbook does not tell us whether {decision.value} was typed with a % sign or a time. "
+            "Save the sheet as .xlsx or as CSV"
+        )
 
 
 def _decision(where: str, header: list[str], row: list[str], table: Table, is_assistants: bool) -> Decision:
@@ -111,9 +111,9 @@ def _decision(where: str, header: list[str], row: list[str], table: Table, is_as
         is_assistants=is_assistants,
         encoding_advice=table.encoding_advice and f"The sheet {table.encoding_advice}",
     )
-    if not table.encoding:
-        decision = _with_its_percent_sign(decision)
     try:
+        if table.hides_formats:
+            _refuse_a_hidden_format(decision)
         return replace(decision, value=_value(decision, cells, is_too_long=any(texts[len(header) :])))
     except Problem as problem:
         return replace(decision, fault=str(problem))

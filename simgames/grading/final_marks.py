@@ -20,7 +20,7 @@ from simgames.intake.matching import Matcher
 from simgames.platforms.base import Standing
 from simgames.platforms.mark_column import MarkColumn
 from simgames.platforms.students import Student, everybody_on
-from simgames.platforms.typed_marks import on_platform
+from simgames.platforms.typed_marks import MISSING, on_platform
 
 # What a total that is set by hand does not settle: whose the work is, and whether the decisions can be trusted.
 OUTLIVES_A_TOTAL = ("unmatched", "group", "decision", "left")
@@ -245,6 +245,17 @@ def _beside_the_roster(mark: StudentMark, column: MarkColumn, folder: GradedFold
     return replace(mark, on_platform=said, remarks=remarks)
 
 
+def _left_on_the_platform(mark: StudentMark, column: MarkColumn, folder: GradedFolder) -> list[str]:
+    """An import cannot take a mark away, so one that has been withdrawn must be cleared by hand."""
+    if not (mark.student and mark.student.row and [flag.kind for flag in mark.flags] == ["absent"]):
+        return []
+    given = [offer for offer in folder.offers.get(mark.student.id, []) if offer.cell not in ("", "0", MISSING)]
+    is_unseen = given and given[-1].time > folder.rosters[-1].saved
+    if is_unseen or (given and column.cell(mark.student) == given[-1].cell):
+        return [f"{mark.name} no longer has a mark. If you imported their {given[-1].cell}, clear it by hand."]
+    return []
+
+
 def final_marks(folder: GradedFolder, decisions: Decisions, matcher: Matcher | None = None) -> FinalMarks:
     """Give a `matcher` to add students whom the folder's own rosters lack."""
     matcher = matcher or matcher_of(folder)
@@ -262,6 +273,7 @@ def final_marks(folder: GradedFolder, decisions: Decisions, matcher: Matcher | N
     ]
 
     faults = [f"{row.where}: {people.faults[row]}." for row in decisions.rows if row in people.faults]
+    faults += [words for mark in marks if column for words in _left_on_the_platform(mark, column, folder)]
     return FinalMarks(
         folder.exercise,
         rules.points,

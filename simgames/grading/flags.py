@@ -114,6 +114,7 @@ KINDS = {
         "An answer was not in its own cell",
         "The marks are most likely right. See in the feedback that we took what the student meant.",
     ),
+    "stale": Kind("The exercise has changed", "Run `simgames grade` into its folder again."),
     "over": Kind("More marks than there are points", "If that is extra credit, there is nothing to do."),
     "to mark": Kind(
         "Written answers to mark",

@@ -156,7 +156,7 @@ def _change_lines(changes: list[Change]) -> list[str]:
 def _inputs_read(decisions: Decisions, folder: GradedFolder) -> list[str]:
     sheets = " and ".join(map(shown_path, decisions.sheets))
     roster = f", and the class from {folder.rosters[-1].name}" if folder.rosters else ""
-    return [f"Decisions were read from {sheets}{roster}.", *filter(None, (row.remark for row in decisions.rows))]
+    return [f"Decisions were read from {sheets}{roster}."]
 
 
 def write_reports(

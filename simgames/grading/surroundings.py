@@ -6,7 +6,8 @@ from pathlib import Path
 from simgames.decisions.parse import read_sheet
 from simgames.decisions.sheets import Decisions, about_exercise, assistants_rows, sheet_in
 from simgames.decisions.terms import Terms
-from simgames.exercise.sources import STOCK, is_stock, source_here
+from simgames.exercise.notebook import read_notebook
+from simgames.exercise.sources import STOCK, data_files, is_stock, source_here
 from simgames.files import Problem, load_state, relative_path, shown_path
 from simgames.grading.folder import GradedFolder
 from simgames.grading.formgrader import marks_typed
@@ -39,6 +40,23 @@ def source_of(folder: GradedFolder, given: Path | None = None) -> Path:
             "Grade into it once with --source, to say whose exercises and decisions to use."
         )
     return remembered
+
+
+def has_changed_since_grading(folder: GradedFolder) -> bool:
+    """Is the code or the data of this term's exercise no longer what the folder was graded with?"""
+
+    def what_marks_depend_on(source: Path) -> tuple[list[str], dict[str, bytes]]:
+        path = source / folder.exercise / f"{folder.exercise}.ipynb"
+        code = [cell.source for cell in read_notebook(path).cells if cell.cell_type == "code" and cell.source.strip()]
+        return code, data_files(path)
+
+    source = source_of(folder)
+    terms = terms_of(source)
+    with suppress(OSError, Problem):  # the exercise may have been deleted since
+        (code, data), (old_code, old_data) = map(what_marks_depend_on, (source, own_copy(folder)))
+        is_the_same = code == old_code and data.items() <= old_data.items()
+        return not is_the_same and (not terms or folder.term == len(terms.past))
+    return False
 
 
 def terms_of(source: Path) -> Terms | None:

@@ -4,7 +4,15 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from simgames.files import Problem, relative_path, remembered, save_state, shown_path, write_keeping_edits
+from simgames.files import (
+    Problem,
+    relative_path,
+    remembered,
+    remove_keeping_edits,
+    save_state,
+    shown_path,
+    write_keeping_edits,
+)
 from simgames.grading.folder import RosterCopy
 from simgames.grading.guards import is_the_same_assignment
 from simgames.grading.migrate.records import open_term_record
@@ -243,6 +251,9 @@ def gradebook(given: Namespace) -> None:
             e.state == "excused" for m in members for e in entries[m].values()
         ):
             remarks.append(f"{upload.roster.platform.title} cannot import an excusal, so set those there yourself.")
+    elif to_import.name in written and to_import.exists():
+        remove_keeping_edits(to_import, written)
+        remarks.append(f"The old {to_import.name} was out of date, and has been removed.")
 
     header = ["student", "id", *term.graded, "total", "dropped", "status"]
     rows = [_row(member, entries[member], totals[member], said[member]) for member in members]

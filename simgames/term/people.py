@@ -11,11 +11,12 @@ from simgames.decisions.terms import NEW_TERM_ADVICE
 from simgames.files import Problem, digest, shown_path
 from simgames.grading.changes import key_of
 from simgames.grading.final_marks import FinalMarks, final_marks, matcher_of
+from simgames.grading.flags import Flag
 from simgames.grading.folder import GradedFolder, RosterCopy
 from simgames.grading.guards import is_out_of_date, people_in, replaced_roster
 from simgames.grading.migrate.graded_folder import open_folder
 from simgames.grading.student_mark import StudentMark
-from simgames.grading.surroundings import read_decisions, source_of
+from simgames.grading.surroundings import has_changed_since_grading, read_decisions, source_of
 from simgames.intake.matching import Matcher
 from simgames.platforms.roster import Roster
 from simgames.platforms.senders import is_filler
@@ -70,9 +71,12 @@ def _matcher(folder: GradedFolder, roster: Roster | None) -> Matcher | None:
 
 
 def _read(folder: GradedFolder, roster: Roster | None, sheet: Path | None) -> Graded:
-    """No notebook is run, so a change to the exercise since it was graded changes no mark here."""
+    """No notebook is run, so a change to the exercise since it was graded can only be pointed out."""
     decisions = read_decisions(folder, source_of(folder), sheet)
     final = final_marks(folder, decisions, _matcher(folder, roster))
+    if has_changed_since_grading(folder):
+        stale = Flag("stale", "the exercise has changed since this was graded. Grade it again")
+        final = final._replace(marks=[replace(m, flags=[*m.flags, stale]) if m.work else m for m in final.marks])
     said = [f"decisions were read from {shown_path(path)}." for path in decisions.sheets] + final.faults
     if any(
         mark.final_score != folder.reported.get(key_of(mark), {}).get("score")
@@ -99,6 +103,29 @@ def _exports(folder: GradedFolder) -> Iterator[tuple[Roster, RosterCopy]]:
             yield roster, RosterCopy.of(roster.path)
 
 
+def _newest_export(folders: list[GradedFolder], roster: Roster | None) -> tuple[Roster, RosterCopy] | None:
+    """A platform's newer export takes the place of the one that was named, since marks may have been typed since.
+
+    A Moodle worksheet is of one assignment, and a plain list may be of one section, so nothing replaces those.
+    """
+    if not roster:
+        exports = [export for folder in folders for export in _exports(folder)]
+    else:
+        exports = [(roster, RosterCopy.of(roster.path))]
+        if roster.platform.name and not roster.platform.has_one_column:
+            others = [export for folder in folders for export in _exports(folder)]
+            exports += [
+                (other, copy)
+                for other, copy in others
+                if other.platform is roster.platform and copy.file != exports[0][1].file
+            ]
+    newest = max(exports, key=lambda export: export[1].saved, default=None)
+    if newest:
+        instead = f", which is newer than {roster.name}" if roster and newest[0] is not roster else ""
+        print(f"The class, and any marks typed on the platform, were read from {newest[0].name}{instead}.")
+    return newest
+
+
 class Term:
     """The class is the roster that was given. Without one, it is everybody whom any of the folders knows."""
 
@@ -107,8 +134,7 @@ class Term:
         names = Counter(folder.exercise for folder in folders)
         if repeated := [str(folder.path) for folder in folders if names[folder.exercise] > 1]:
             raise Problem(f"Each exercise can count only once, so give only one of {' and '.join(repeated[:2])}.")
-        exports = [(roster, RosterCopy.of(roster.path))] if roster else [e for own in folders for e in _exports(own)]
-        newest = max(exports, key=lambda export: export[1].saved, default=None)
+        newest = _newest_export(folders, roster)
         self.roster: Roster | None = newest[0] if newest else None
         self.export = newest[1] if newest else None
         self.on_roster = [Member(student.name, student) for student in self.roster.students] if self.roster else []

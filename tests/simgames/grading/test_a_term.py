@@ -1,7 +1,7 @@
 """One exercise's folder, week after week: other files take the same names, people come and go, and things move."""
 
 import shutil
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 
 import nbformat
@@ -10,7 +10,7 @@ from nbgrader.api import Gradebook
 from openpyxl import Workbook
 
 from simgames import files
-from simgames.decisions.parse import COLUMNS
+from simgames.decisions.parse import COLUMNS, read_sheet
 from tests.support.samples import read_csv, save, simgames, solved
 from tests.support.small_course import ANA, BO, CANVAS, question_cells, worksheet
 
@@ -259,6 +259,8 @@ def workbook(path, rows):
     book = Workbook()
     for row in rows:
         book.active.append(row)
+    for cell in (cell for row in book.active for cell in row if str(cell.value).endswith("%")):
+        cell.value, cell.number_format = float(cell.value[:-1]) / 100, "0%"  # as Excel stores what was typed
     book.save(path)
     return path
 
@@ -267,7 +269,7 @@ def test_rosters_and_decisions_may_be_workbooks(small_course, capsys):
     course = small_course
     course.hand_in("Quiz_aquill_attempt_2026-10-06-09-00-00_quiz.ipynb")
     roster = workbook("class.xlsx", [["Name", "Login", "Student ID"], ["Zoë Quill", "aquill", 202612345678]])
-    rows = [[None, "penalty", None, None, 0.1], ["quiz", "deadline", None, None, date(2026, 10, 5)]]
+    rows = [[None, "penalty", None, None, "10%"], ["quiz", "deadline", None, None, date(2026, 10, 5)]]
     course.decide()
     workbook("instructor/decisions.xlsx", [COLUMNS, *rows, ["quiz", "mark", 202612345678, "triple", 3.5]])
     assert course.grade("quiz", "--roster", roster, roster=False) == {"Zoë Quill": ("8.5", "ok")}
@@ -275,6 +277,20 @@ def test_rosters_and_decisions_may_be_workbooks(small_course, capsys):
     course.decide("quiz,mark,aquill,triple,1,")
     assert simgames("grade", "quiz", "--out", course.out()) == 1
     assert "hold different decisions" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "row, cause",
+    [
+        (["quiz", "mark", "aquill", None, "80%"], "'80%' is not"),
+        (["quiz", "mark", "aquill", "triple", "100%"], "'100%' is not"),
+        (["quiz", "deadline", None, None, datetime(2026, 10, 6)], "could mean the start of that day or its end"),
+        (["quiz", "mark", "aquill", "triple", 0.5], ""),
+    ],
+)
+def test_a_workbooks_cell_is_read_as_it_is_shown(tmp_path, row, cause):
+    (decision,) = read_sheet(workbook(tmp_path / "decisions.xlsx", [COLUMNS, row]))
+    assert cause in decision.fault and (cause or (decision.value, decision.fault) == (0.5, ""))
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from simgames.files import Problem
 from simgames.term.weights import Scheme
 from tests.support.samples import read_csv, save
-from tests.support.small_course import ANA, BO, CANVAS
+from tests.support.small_course import ANA, BO, CANVAS, worksheet
 
 
 @pytest.fixture
@@ -154,3 +154,44 @@ def test_a_0_in_place_of_a_former_partners_mark_is_pointed_out(course):
     assert course.totals()["Ng, Cy"] == "0"
     status = read_csv(course.root / "t.csv")["Ng, Cy"]["status"]
     assert "quiz: check: no submission now, so it counts as 0, but we once gave 6" in status
+
+
+@pytest.mark.parametrize("is_named_again", [True, False])
+def test_a_newer_export_takes_the_place_of_an_older_one(course, capsys, is_named_again):
+    october = save(course.root / "october.csv", CANVAS)
+    course.totals("--roster", october)
+    save(course.roster, CANVAS.replace("aquill,A,,", "aquill,A,8,").replace("bvance,A,,", "bvance,A,EX,"))
+    course.grade("test")
+    totals = course.totals(*["--roster", october] * is_named_again)
+    assert totals == {"Quill, Ana": "85", "Vance, Bo": "50", "Ng, Cy": "0"}
+    assert "read from roster.csv, which is newer than october.csv" in capsys.readouterr().out
+
+
+def test_marks_from_before_a_check_was_fixed_are_not_ok(course):
+    course.edit_source("return 3 * x", "return x * 3")
+    course.totals()
+    assert "quiz: check: the exercise has changed" in read_csv(course.root / "t.csv")["Quill, Ana"]["status"]
+    course.grade("quiz")
+    course.totals()
+    assert "has changed" not in read_csv(course.root / "t.csv")["Quill, Ana"]["status"]
+
+
+def test_an_import_file_is_never_left_out_of_date(small_course):
+    course = small_course
+    save(course.roster, worksheet((11, "Ana Quill", "Monday, 5 October 2026, 9:00 AM")))
+    course.hand_in("Ana Quill_11_assignsubmission_file_quiz.ipynb")
+    course.grade()
+    total = save(course.root / "total.csv", worksheet((31, "Ana Quill", "-", "No submission")))
+    course.totals("--roster", total)
+    assert (course.root / "t-import.csv").exists()
+    save(total, course.roster.read_bytes())
+    course.totals()
+    assert not (course.root / "t-import.csv").exists()
+
+
+def test_a_withdrawn_mark_is_to_be_cleared_on_the_platform(course):
+    course.decide("test,mark,aquill,why,8,", ",partners,aquill,,cng,")
+    course.grade("quiz")
+    course.decide("test,mark,aquill,why,8,")
+    course.grade("quiz")
+    assert "Ng, Cy no longer has a mark. If you imported their 6, clear it by hand." in course.summary()
