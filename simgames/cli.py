@@ -47,7 +47,16 @@ def _parser() -> argparse.ArgumentParser:
     copy.add_argument(
         "--solutions", action="store_true", help="add solutions, hidden tests, the guide and the sample class"
     )
-    copy.add_argument("--zip", type=Path, metavar="ZIP", help="also write what is new since the last copy, to post")
+    copy.add_argument("--zip", type=Path, metavar="ZIP", help="also write what students have not had yet, to post")
+    kind = copy.add_mutually_exclusive_group()
+    kind.add_argument("--whole", action="store_true", help="put all that the class has had in the zip, for a latecomer")
+    kind.add_argument("--again", action="store_true", help="make the last zip again, since it was never posted")
+
+    add = command("add", "Put a file, a lesson or an exercise on the list of what goes out.")
+    hold = command("hold", "Keep a file, a lesson or an exercise back, until you add it.")
+    for each in add, hold:
+        each.add_argument("paths", nargs="+", metavar="PATH", help="or the name of a lesson or an exercise")
+    add.add_argument("--for-grading", action="store_true", help="a hidden case's data, which only Gradescope gets")
 
     new = command("new", "Start an exercise of your own.")
     new.add_argument("name", metavar="NAME")

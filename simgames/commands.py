@@ -1,14 +1,14 @@
 """What each command does with its options. Each imports its own tools, since most need the `teach` extra."""
 
 from argparse import Namespace
-from dataclasses import asdict
 from pathlib import Path
 
 from simgames.exercise.sources import STOCK, is_stock, source_here, teaching_folder
 from simgames.files import Problem, only_run_in, relative_path, remembered
 from simgames.grading.migrate.records import open_handout, open_tournament
 from simgames.publish.contents import Course
-from simgames.publish.handout import copy_course
+from simgames.publish.handout import copy_for_students, copy_with_solutions
+from simgames.publish.update_zip import ZipRequest
 
 
 def _source(given: Path | None) -> Path:
@@ -19,40 +19,29 @@ def _source(given: Path | None) -> Path:
     return source
 
 
-def _validate_own_exercises(course: Course, through: str | None) -> None:
-    if course.own:
-        from simgames.exercise.notebook import is_as_stock
-        from simgames.exercise.validate import validate
-
-        names = course.up_to(through)
-        for exercise in course.own:
-            if exercise.name in names and not is_as_stock(exercise):
-                validate(exercise)
-
-
 def copy(given: Namespace) -> None:
     source = _source(given.source)
-    if teaching_folder(source) == given.folder.resolve():
+    if given.solutions and teaching_folder(source) == given.folder.resolve():
         print("That is the teaching folder itself, so we bring it up to date from the stock course.")
         source = STOCK
-    state = open_handout(given.folder)
-    if state.get("is_own_course") and is_stock(source) and not given.source:
+    if open_handout(given.folder).get("is_own_course") and is_stock(source) and not given.source:
         raise Problem(
             f"{given.folder} was copied from your own course, and this would put the stock one in its place. "
             "Run the command in your teaching folder, or give --source."
         )
-    course = Course(source)
-    state["is_own_course"] = course.has_own_lessons
-    _validate_own_exercises(course, given.through)
-    copy_course(course, given.folder, state, given.through, given.solutions, given.zip)
+    if (given.whole or given.again) and not given.zip:
+        raise Problem("--whole and --again say what kind of zip to make, so give its name too, with --zip.")
+    if given.solutions:
+        copy_with_solutions(Course(source), given.folder, given.through, given.zip)
+    else:
+        request = ZipRequest(given.zip, given.whole, given.again) if given.zip else None
+        copy_for_students(Course(source), given.folder, given.through, request)
 
 
 def site(given: Namespace) -> None:
     from simgames.publish.site.building import build_site
 
-    course = Course(_source(given.source))
-    _validate_own_exercises(course, given.through)
-    build_site(course, given.folder, given.through, given.url or "", given.pyodide)
+    build_site(Course(_source(given.source)), given.folder, given.through, given.url or "", given.pyodide)
 
 
 def _source_to_write_in(given: Path | None) -> Path:
@@ -68,6 +57,25 @@ def new(given: Namespace) -> None:
     from simgames.publish.authoring import new_exercise
 
     new_exercise(given.name, _source_to_write_in(given.source), given.after)
+
+
+def _course_with_a_list(given: Path | None) -> Course:
+    source = _source_to_write_in(given)
+    if is_stock(source):
+        raise Problem("The stock course has no list. Make a teaching folder with `simgames copy DIR --solutions`.")
+    return Course(source)
+
+
+def add(given: Namespace) -> None:
+    from simgames.publish import adding
+
+    adding.add(_course_with_a_list(given.source), given.paths, given.for_grading)
+
+
+def hold(given: Namespace) -> None:
+    from simgames.publish import adding
+
+    adding.hold(_course_with_a_list(given.source), given.paths)
 
 
 def release(given: Namespace) -> None:
@@ -108,16 +116,9 @@ def gradebook(given: Namespace) -> None:
 
 
 def gradescope(given: Namespace) -> None:
-    from simgames.exercise.notebook import find_exercise
-    from simgames.exercise.validate import with_answer_keys
-    from simgames.gradescope.autograder import make_zip
-    from simgames.runner.run_all import allowed_for
-    from simgames.tournament.entries import read_opponents
+    from simgames.gradescope.building import build_autograder
 
-    exercise = with_answer_keys(find_exercise(given.exercise, _source(given.source)))
-    allowed = allowed_for(exercise)
-    opponents = read_opponents(exercise, given.opponents, allowed).entries if given.opponents else []
-    make_zip(exercise, given.out or Path(f"{exercise.name}-autograder.zip"), list(map(asdict, opponents)))
+    build_autograder(given.exercise, _source(given.source), given.opponents, given.out)
 
 
 def tournament(given: Namespace) -> None:

@@ -4,6 +4,8 @@ import hashlib
 import io
 import json
 import os
+import shlex
+import subprocess
 import time
 import zipfile
 from collections.abc import Iterator
@@ -18,6 +20,7 @@ HELPERS = ROOT / "helpers"
 TOOL = ROOT / "simgames"
 TEMPLATES = TOOL / "templates"
 COURSE = TOOL / "course" if (TOOL / "course").is_dir() else ROOT / "course"  # a wheel, or a checkout
+HANDOUT_FORMAT = 2  # of .simgames.json, which every copy of the course has
 
 
 class Problem(Exception):
@@ -52,6 +55,11 @@ def relative_path(path: Path, start: Path) -> str:
 def shown_path(path: Path) -> str:
     """A path for a message, as the user would type it."""
     return relative_path(path, Path())
+
+
+def command_line(*arguments: str) -> str:
+    """A command for a message, quoted so that it can be pasted into this system's shell."""
+    return subprocess.list2cmdline(arguments) if os.name == "nt" else shlex.join(arguments)
 
 
 def _replace(draft: Path, path: Path) -> None:

@@ -28,11 +28,10 @@ def as_markdown(text: str) -> str:
 
 
 def _formula_html(renderer: Any, latex: str, is_displayed: bool) -> str:
-    """Browsers draw MathML themselves, so a page needs no script for it."""
-    from docutils.utils.math.latex2mathml import tex2mathml
+    from simgames.formulas import BadFormula, mathml
 
-    with suppress(Exception):  # the converter raises errors of several kinds on LaTeX that it does not know
-        return tex2mathml(latex, is_displayed)
+    with suppress(BadFormula):
+        return mathml(latex, is_displayed)
     return f"<code>{escape(latex)}</code>"
 
 

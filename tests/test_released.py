@@ -19,6 +19,7 @@ from helpers.checks import questions
 from simgames.exercise.sources import STOCK
 from tests.support import pinning
 from tests.support.samples import COURSE, ROOT, read_csv, save, simgames
+from tests.support.teaching import edit, unzipped
 
 RELEASE = ROOT / "tests/data/released/format_1"
 NAMES = json.loads((RELEASE.parent / "names.json").read_bytes())
@@ -235,10 +236,23 @@ def test_a_terms_table_of_the_second_release_keeps_its_totals_and_its_weights(te
     assert read_csv("term-import.csv")["Quill, Ana"]["pig (71)"] == "9.25"
 
 
+def test_a_teaching_folder_of_the_second_release_that_has_lost_its_hand_out_asks(teaching, capsys):
+    shutil.rmtree("../handout")
+    assert simgames("copy", "../handout", "--zip", "../week3.zip") == 1 and "--whole" in capsys.readouterr().err
+    assert simgames("copy", "../handout", "--through", "02", "--zip", "../had.zip", "--whole") == 0
+    assert simgames("copy", "../handout", "--zip", "../week3.zip") == 0
+    assert list(unzipped("../week3.zip")) == ["exercises/war.ipynb"]
+
+
 def test_a_teaching_folder_of_the_second_release_goes_on_and_then_starts_a_new_term(teaching, capsys):
     assert simgames("release") == simgames("copy", "../handout", "--zip", "../week3.zip") == 0
     with zipfile.ZipFile("../week3.zip") as archive:
         assert not [name for name in archive.namelist() if name.endswith(".ipynb")]
+    shutil.rmtree("../handout")  # the teaching folder now has the list, and the record
+    edit(teaching / "01b_dice.ipynb", lambda cells: cells.append(nbformat.v4.new_markdown_cell("One more line.")))
+    assert simgames("copy", "../handout", "--zip", "../week4.zip") == 0
+    ((name, revised),) = unzipped("../week4.zip").items()
+    assert name == "01b_dice-week4.ipynb" and revised.count(b"One more line.") == 2  # the note quotes it
     assert (teaching.parent / "handout/01b_dice.ipynb").exists()
 
     newcomer = shutil.copy("Ida Reyes.ipynb", "Nia New.ipynb")

@@ -36,3 +36,10 @@ def fingerprint(choices: Iterable[int]) -> str:
 
 def fingerprint_of(strategy: Strategy) -> str:
     return fingerprint(turn.moves.index(turn.legal(strategy(turn))) for turn in fixed_positions())
+
+
+@cache
+def house_fingerprints() -> dict[str, str]:
+    """The name of each house strategy that would earn marks, by its fingerprint."""
+    names = "greedy", "tidy", "thrifty", "planner", "champion"
+    return {fingerprint_of(getattr(house, name)): name for name in names}

@@ -73,8 +73,9 @@ def default_mark(sheet: Plain, dice: Plain, locked: Iterable[str], pick: Pick) -
 
 
 def play_roll(sheets: Sequence[Plain], roller: int, dice: Plain, pick: Pick) -> list[Plain]:
-    mark = default_mark(sheets[roller], dice, locked_rows(sheets), pick)
-    after = add_mark(sheets[roller], *mark) if mark else add_penalty(sheets[roller])
+    turn = _turn(sheets[roller], dice, locked_rows(sheets))
+    by_mark = {pair: move for move in house.leftmost_moves(turn) for pair in _pairs([move])}
+    after = as_plain(turn.sheet_after(by_mark[pick(list(by_mark))] if by_mark else turn.moves[-1]))
     return [after if seat == roller else sheet for seat, sheet in enumerate(sheets)]
 
 

@@ -10,7 +10,7 @@ from ..qwixx import Comparison, Move, Strategy, Turn, house
 from ..qwixx.dice import derive_seed
 from ..qwixx.game import name_of
 from .cases import Question
-from .fingerprints import fingerprint_of
+from .fingerprints import fingerprint_of, house_fingerprints
 from .forbidden import forbidding
 from .habits import habits_table
 from .state import kept_state, state_warning
@@ -113,3 +113,8 @@ def grade_strategy(q: Question, seed: int, games: int = GRADING_GAMES) -> None:
         details.append("That is about as bad as random moves. Are your signs, and your max or min, as you meant them?")
     q.award(share, verdict, "\n".join(details))
     q.facts["fingerprint"] = q.run(f"choices({q.name})", {"choices": fingerprint_of}, BATCH_SECONDS).value
+    if same := house_fingerprints().get(q.facts["fingerprint"]):
+        q.is_pass = False
+        q.facts.pop("too_few_games", None)
+        advice = "Anybody can copy that from the package. Give it an idea of your own."
+        q.award(0, f"earns nothing, since it chooses exactly as the house's {same} does", advice)

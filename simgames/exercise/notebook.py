@@ -13,14 +13,19 @@ import nbformat
 from nbformat import NotebookNode
 from nbgrader import preprocessors as steps
 from nbgrader import utils
+from nbgrader.nbgraderformat import SCHEMA_VERSION, MetadataValidator
 
 from simgames.exercise.labels import add_labels, grade_id, has_tag, is_question, is_test, refuse_repeated_ids
 from simgames.exercise.points import state_points
 from simgames.exercise.setup_cell import is_setup, place_for_setup, setup_cell
 from simgames.exercise.sources import STOCK, data_files, exercise_paths
-from simgames.files import Problem, digest, load_state
+from simgames.files import HANDOUT_FORMAT, Problem, digest, load_state
 
 EMPTY_FUNCTION = re.compile(r"^def \w+\(\w+\):(?=(\s*#.*)*\s*(^[^\s#]|\Z))", re.MULTILINE)
+KEPT = {  # the metadata that students get, of the notebook and of a cell
+    *("kernelspec", "language_info", "simgames", "@deathbeds/jupyterlab-fonts"),
+    *("nbgrader", "tags", "jupyter", "deletable", "editable", "slideshow", "cellView"),
+}
 _QUIET = logging.Logger("nbgrader", logging.CRITICAL)
 
 
@@ -99,6 +104,29 @@ def _drop_unnamed_pictures(notebook: NotebookNode) -> None:
             cell.attachments = named
 
 
+def _drop_unknown_metadata(notebook: NotebookNode) -> None:
+    """Editors keep notes there, and copies of outputs. Students would not see them, but would have them."""
+    notebook.metadata = nbformat.from_dict({key: value for key, value in notebook.metadata.items() if key in KEPT})
+    for cell in notebook.cells:
+        cell.metadata = nbformat.from_dict({key: value for key, value in cell.metadata.items() if key in KEPT})
+
+
+def _update_labels(source: NotebookNode, file_name: str) -> None:
+    """nbgrader has changed its labels twice. A tag such as `solution` surely means what `solution-only` does."""
+    for number, cell in enumerate(source.cells, 1):
+        is_for_markers = any("solution" in tag.lower() for tag in cell.metadata.get("tags", []))
+        if is_for_markers and not has_tag(cell, "solution-only") and "BEGIN SOLUTION" not in cell.source:
+            cell.metadata.tags = [*cell.metadata.tags, "solution-only"]
+        version = cell.metadata.get("nbgrader", {}).get("schema_version", 0)
+        if "nbgrader" in cell.metadata and version != SCHEMA_VERSION:
+            if not isinstance(version, int) or version > SCHEMA_VERSION:
+                raise Problem(
+                    f"{file_name}, cell {number}, has a label of nbgrader's version {version}, and we read up to "
+                    f"version {SCHEMA_VERSION}. Delete `nbgrader` from the cell's metadata, and it is labelled afresh."
+                )
+            MetadataValidator(log=_QUIET).upgrade_cell_metadata(cell)
+
+
 def _fill_empty_checks(notebook: NotebookNode) -> None:
     """A check whose cases are all hidden would be left as a function with no body."""
     for cell in filter(is_test, notebook.cells):
@@ -120,13 +148,14 @@ def read_exercise(path: Path) -> Exercise:
     released_first = sorted(source.cells, key=lambda cell: has_tag(cell, "solution-only"))
     for number, cell in enumerate(released_first):
         cell.setdefault("id", digest(path.stem, number)[:8])
+    _update_labels(source, path.name)
     add_labels(source, path.name)
     refuse_repeated_ids(source, path.name)
     draft = copy.deepcopy(source)
     draft.cells = [
         cell for cell in draft.cells if (cell.source.strip() or grade_id(cell)) and not has_tag(cell, "solution-only")
     ]
-    draft.metadata.pop("widgets", None)
+    _drop_unknown_metadata(draft)
     for cell in draft.cells:
         if cell.cell_type == "markdown":  # a released exercise lies two folders higher than its source
             cell.source = re.sub(r"\]\(\.\./([\w-]+)/\1\.ipynb", r"](\1.ipynb", cell.source).replace(
@@ -149,6 +178,7 @@ def read_exercise(path: Path) -> Exercise:
         _add_setup(template)
         template.cells += _starter_code(template)
         released = apply(template, steps.ClearHiddenTests, steps.ClearMarkScheme)
+        _drop_unnamed_pictures(released)
         _fill_empty_checks(released)
         released = apply(released, steps.ComputeChecksums)
     except (RuntimeError, ValueError, nbformat.ValidationError) as error:
@@ -171,7 +201,7 @@ def find_exercise(name: str, source: Path) -> Exercise:
 
 def holds_work(path: Path) -> bool:
     """Has somebody typed in this released exercise?"""
-    copied = load_state(path.parent.parent / ".simgames.json").get("written", {})
+    copied = load_state(path.parent.parent / ".simgames.json", HANDOUT_FORMAT).get("written", {})
     if copied.get(f"exercises/{path.name}") == digest(path.read_bytes()):  # `copy` may have changed its links
         return False
     try:
@@ -182,11 +212,11 @@ def holds_work(path: Path) -> bool:
     return notebook.metadata.get("simgames", {}).get("edition") != _edition(notebook)
 
 
-def is_as_stock(exercise: Exercise) -> bool:
-    """Is this one of our exercises, which our own tests validate? It may have been run and saved since."""
+def has_stock_code(exercise: Exercise) -> bool:
+    """Is all of its code that of one of our exercises, which our own tests run? Its text may have been changed."""
 
     def written_in(notebook: NotebookNode) -> list[tuple]:
-        cells = [cell for cell in notebook.cells if cell.source.strip()]
+        cells = [cell for cell in notebook.cells if cell.cell_type == "code" and cell.source.strip()]
         return [(cell.source, cell.metadata.get("tags", []), cell.metadata.get("nbgrader")) for cell in cells]
 
     path = STOCK / exercise.name / f"{exercise.name}.ipynb"

@@ -10,6 +10,9 @@ from simgames.exercise.labels import CHECK, grade_id, has_tag, is_question, is_t
 
 NUMBERS = ["No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten", "Eleven", "Twelve"]
 TOTAL = re.compile(rf"\b(?:{'|'.join(NUMBERS)}|\d+) questions?, [\d.]+ points")
+ANY_HEADING = re.compile(r"(?m)^(#{1,6}) +(.+)$")
+FENCED = re.compile(r"(?ms)^```.*?^```")
+POINTS_IN_ANY_WORDS = re.compile(r"(?i)[(\[]\s*(\d*\.?\d+) ?(?:points?|pts?|marks?)\b")
 SPLIT = re.compile(r"(The code earns )[\d.]+( points automatically, and a person marks the writing for )\d*\.?\d+")
 
 
@@ -56,6 +59,34 @@ def state_points(notebook: NotebookNode) -> None:
         opening.source = TOTAL.sub(f"{in_words} {noun}, {total:g} points", opening.source)
         opening.source = SPLIT.sub(rf"\g<1>{automatic:g}\g<2>{total - automatic:g}", opening.source)
     _list_questions_in_summary(notebook)
+
+
+def unearnable(source: NotebookNode) -> Iterator[str]:
+    """Each heading and each check that promises points, though grading would give none."""
+    numbered = [pair for pair in enumerate(source.cells, 1) if not has_tag(pair[1], "solution-only")]
+    waiting: list[tuple[int, int, str]] = []  # the headings with no question yet: each one's level, cell and text
+    unmet = []
+    for number, cell in numbered:
+        is_prose = cell.cell_type == "markdown" and not has_tag(cell, "hints")
+        shown = FENCED.sub("", cell.source.partition("BEGIN SOLUTION")[0]) if is_prose else ""
+        for signs, text in ANY_HEADING.findall(shown):
+            unmet += [heading for heading in waiting if heading[0] >= len(signs)]
+            waiting = [heading for heading in waiting if heading[0] < len(signs)]
+            if (stated := POINTS_IN_ANY_WORDS.search(text)) and float(stated[1]):
+                waiting.append((len(signs), number, text))
+        if is_question(cell):
+            waiting = []
+        elif cell.cell_type == "code" and points_in_check(cell):
+            waiting = []
+            yield (
+                f"cell {number}: the check of {CHECK.findall(cell.source)[0]} has points, but no answer above it is "
+                "marked, so students would get your solution. Put it between ### BEGIN SOLUTION and ### END SOLUTION."
+            )
+    for _, number, text in unmet + waiting:
+        yield (
+            f"cell {number}: nothing under the heading `{text}` can earn its points. Put the answer in a cell of its "
+            "own, between a line BEGIN SOLUTION and a line END SOLUTION, or take the points out of the heading."
+        )
 
 
 def disagreements(source: NotebookNode) -> Iterator[str]:

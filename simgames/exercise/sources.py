@@ -7,7 +7,6 @@ from simgames.files import COURSE, Problem
 STOCK = COURSE / "instructor" / "source"
 CHAPTERS = "[0-9]*.ipynb"
 MAX_DATA = 50_000_000  # bytes, for one exercise
-SECRETS = (b"BEGIN SOLUTION", b"BEGIN HIDDEN TESTS")
 CLUTTER = ("__pycache__", "Thumbs.db", "desktop.ini")
 
 
@@ -35,26 +34,28 @@ def exercise_paths(source: Path) -> dict[str, Path]:
     return paths
 
 
+def is_clutter(name: str) -> bool:
+    """Is this a file or a folder that Jupyter, Python, Office or the system leaves about?"""
+    return name.startswith((".", "~$")) or name in CLUTTER
+
+
 def files_under(folder: Path) -> list[Path]:
-    """Every file, but for those that Jupyter, Python, Office and the system leave about."""
+    paths = [path for path in folder.rglob("*") if not any(map(is_clutter, path.relative_to(folder).parts))]
+    return sorted(path for path in paths if path.is_file())
 
-    def is_clutter(path: Path) -> bool:
-        return any(part.startswith((".", "~$")) or part in CLUTTER for part in path.relative_to(folder).parts)
 
-    return sorted(path for path in folder.rglob("*") if path.is_file() and not is_clutter(path))
+def data_paths(notebook: Path) -> dict[str, Path]:
+    """Whatever else is in an exercise's folder, by its path from there. Another notebook is taken for a draft."""
+    folder = notebook.parent
+    return {path.relative_to(folder).as_posix(): path for path in files_under(folder) if path.suffix != ".ipynb"}
 
 
 def data_files(notebook: Path) -> dict[str, bytes]:
-    """Whatever else is in an exercise's folder, by its path from there. Another notebook is taken for a draft."""
-    folder = notebook.parent
-    paths = [path for path in files_under(folder) if path.suffix != ".ipynb"]
-    if sum(path.stat().st_size for path in paths) > MAX_DATA:
-        raise Problem(f"The data files in {folder} come to over {MAX_DATA / 1e6:.0f} MB, which is the limit.")
-    files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
-    for name, content in files.items():
-        if any(secret in content for secret in SECRETS):
-            raise Problem(f"{folder / name} holds a solution or a hidden test, and students would get it. Move it.")
-    return files
+    """Grading here has all of them. Students get only those that are on the list."""
+    paths = data_paths(notebook)
+    if sum(path.stat().st_size for path in paths.values()) > MAX_DATA:
+        raise Problem(f"The data files in {notebook.parent} come to over {MAX_DATA / 1e6:.0f} MB, which is the limit.")
+    return {name: path.read_bytes() for name, path in paths.items()}
 
 
 def refuse_clashing_data(data: dict[str, dict[str, bytes]]) -> None:

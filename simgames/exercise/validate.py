@@ -6,18 +6,22 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from IPython.core.inputtransformer2 import TransformerManager
 from nbformat import NotebookNode
+from nbgrader.utils import is_solution
 
 from helpers.words import counted
-from simgames.exercise.labels import grade_id, is_test
+from simgames.exercise.in_view import private_parts_in_view
+from simgames.exercise.labels import grade_id, has_tag, is_test
 from simgames.exercise.notebook import Exercise
-from simgames.exercise.points import disagreements
+from simgames.exercise.points import disagreements, unearnable
 from simgames.files import Problem
 from simgames.grading.autograde import Outcome, Settings, autograde
 from simgames.intake.notebooks import clean_notebook
-from simgames.runner.run_all import Allowed, Reply, allowed_for
+from simgames.runner.run_all import Allowed, Reply, allowed_for, run_plainly
 
-ANOTHER_SEED = 1
+OTHER_SEEDS = 1, 2, 3, 4  # a value with few outcomes, such as a coin's, can come out the same by luck
+DRAWS_AT_RANDOM = re.compile(r"rand|rng|shuffle|sample|choice")
 
 
 def _has_bare_cases(cell: NotebookNode) -> bool:
@@ -74,7 +78,10 @@ def unfair_checks(exercise: Exercise, allowed: Allowed) -> dict[str, str]:
         name: f"a function that does nothing passes the check of {name}"
         for name in _passed_by_doing_nothing(exercise, allowed)
     }
-    failed = _short_of_full_marks(exercise, _run_solution(exercise, replace(allowed, seed=ANOTHER_SEED)))
+    code = "\n".join(cell.source for cell in exercise.source.cells if cell.cell_type == "code")
+    failed: list[str] = []
+    for seed in OTHER_SEEDS if DRAWS_AT_RANDOM.search(code) else OTHER_SEEDS[:1]:
+        failed += _short_of_full_marks(exercise, _run_solution(exercise, replace(allowed, seed=seed)))
     always_failed = _short_of_full_marks(exercise, _run_solution(exercise, allowed)) if failed else []
     for name in failed:
         faults[name] = f"the instructor's own solution fails the check of {name}"
@@ -83,13 +90,44 @@ def unfair_checks(exercise: Exercise, allowed: Allowed) -> dict[str, str]:
     return faults
 
 
-def _faults(exercise: Exercise) -> Iterator[str]:
-    yield from disagreements(exercise.source)
-    numbers = {cell.id: number for number, cell in enumerate(exercise.source.cells, 1)}
-    for cell in exercise.released.cells:
-        if is_test(cell) and _has_bare_cases(cell):
-            yield f"cell {numbers[cell.id]}: put each q.hidden between ### BEGIN HIDDEN TESTS and ### END HIDDEN TESTS."
+def solution_earns_everything(exercise: Exercise) -> bool:
+    return not _short_of_full_marks(exercise, _run_solution(exercise, allowed_for(exercise)))
 
+
+def _faults_of_students_version(exercise: Exercise, files: dict[str, bytes]) -> Iterator[str]:
+    """Run it as a student who gets everything right would, with no hidden line and only the listed files."""
+    sources = {cell.id: (number, cell.source) for number, cell in enumerate(exercise.source.cells, 1)}
+    cells = [cell for cell in copy.deepcopy(exercise.released.cells) if cell.cell_type == "code" and cell.id in sources]
+    for cell in cells:
+        try:
+            flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+            compile(TransformerManager().transform_cell(cell.source), "the cell", "exec", flags)
+        except SyntaxError as error:
+            if not has_tag(cell, "raises-exception"):
+                yield (
+                    f"cell {sources[cell.id][0]}: without its marked lines it is not Python ({error.msg}). Put the "
+                    "markers round whole statements, and indent them as those are."
+                )
+                return
+        if is_solution(cell):
+            cell.source = sources[cell.id][1]
+    may_fail = {cell.id for cell in cells if has_tag(cell, "raises-exception")}
+    for lost in run_plainly(cells, files, allowed_for(exercise)):
+        if lost.cell not in may_fail and lost.cause != "EOFError":  # nobody is here to answer input()
+            yield (
+                f"cell {sources[lost.cell][0]}: in the students' version, even with your answers, {lost.words}\n"
+                "They get no hidden line, no `solution-only` cell, and only the files on the list. If the error is "
+                "meant, give the cell the tag `raises-exception`."
+            )
+            return
+    for cell in filter(is_test, cells):
+        printed = "".join(output.get("text", "") for output in cell.outputs)
+        if not exercise.entry and re.search(r"(?m)^✗ (?!.*has no visible checks)", printed):
+            yield f"cell {sources[cell.id][0]}: in the students' version, your own answer fails the check.\n{printed}"
+
+
+def _faults_of_checks(exercise: Exercise) -> Iterator[str]:
+    numbers = {cell.id: number for number, cell in enumerate(exercise.source.cells, 1)}
     if not any(map(is_test, exercise.template.cells)):
         return
     allowed = allowed_for(exercise)
@@ -118,10 +156,21 @@ def _faults(exercise: Exercise) -> Iterator[str]:
             )
 
 
-def validate(exercise: Exercise) -> None:
-    """Raise Problem unless the solution earns everything, a blank nothing, and the points agree everywhere."""
-    if faults := [fault.replace("\n", "\n    ") for fault in _faults(exercise)]:
-        listed = "\n  ".join(faults)
-        raise Problem(f"{exercise.name}.ipynb is not fit to hand out, so nothing was written.\n  {listed}")
+def _unfit(exercise: Exercise, faults: list[str]) -> Problem:
+    listed = "\n  ".join(fault.replace("\n", "\n    ") for fault in faults)
+    return Problem(f"{exercise.name}.ipynb is not fit to hand out, so nothing was written.\n  {listed}")
+
+
+def refuse_faults_in_text(exercise: Exercise) -> None:
+    """Those that can be found without running anything."""
+    if faults := [*private_parts_in_view(exercise), *unearnable(exercise.source), *disagreements(exercise.source)]:
+        raise _unfit(exercise, faults)
+
+
+def validate(exercise: Exercise, students_files: dict[str, bytes]) -> None:
+    """Raise Problem unless the exercise hides what it should, marks fairly, and runs as students will get it."""
+    refuse_faults_in_text(exercise)
+    if faults := list(_faults_of_checks(exercise)) or list(_faults_of_students_version(exercise, students_files)):
+        raise _unfit(exercise, faults)
     count = len(exercise.points)
     print(f"Proved {exercise.name}: {counted(count, 'question')}, {exercise.out_of:g} points.")

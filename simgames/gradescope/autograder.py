@@ -1,15 +1,11 @@
-"""`simgames gradescope` makes an autograder zip. Inside Gradescope, this module then grades one submission."""
+"""Inside Gradescope, this grades one submission."""
 
-import io
 import json
 import os
-import sys
 import threading
 import time
-import zipfile
 from collections.abc import Callable
 from dataclasses import replace
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +15,7 @@ from nbformat import NotebookNode
 from simgames.exercise.labels import grade_id, is_test
 from simgames.exercise.notebook import Exercise
 from simgames.exercise.sources import files_under
-from simgames.files import TEMPLATES, Problem, package_files, write
+from simgames.files import Problem, write
 from simgames.grading.autograde import Outcome, Settings, autograde, mark_test
 from simgames.intake.downloads import one_submission
 from simgames.runner import limits, run_all
@@ -30,40 +26,7 @@ from simgames.runner.run_all import Reply, allowed_for
 SECONDS_TO_AIM_FOR = 420
 SECONDS_AT_MOST = 540
 MEGABYTES = 450
-LIBRARIES = "nbgrader psutil numpy matplotlib ipywidgets tqdm ipython cloudpickle chardet clevercsv"
 UNFINISHED = "Grading ran out of time before it reached this question. Is some code very slow? Tell your instructor."
-
-
-def make_zip(exercise: Exercise, path: Path, opponents: list[dict[str, Any]]) -> None:
-    """The zip holds the checks, hidden cases and all, but no solution."""
-    versions = {"name": exercise.name, "template": exercise.template, "released": exercise.released}
-    files: dict[str, str | bytes] = {
-        "setup.sh": (TEMPLATES / "gradescope" / "setup.sh").read_text("utf-8"),
-        "run_autograder": (TEMPLATES / "gradescope" / "run_autograder").read_text("utf-8"),
-        "requirements.txt": "".join(f"{name}=={metadata.version(name)}\n" for name in LIBRARIES.split()),
-        "python-version": "{}.{}\n".format(*sys.version_info),
-        "opponents.json": json.dumps(opponents),
-        "exercise.json": json.dumps(versions),
-        "simgames/templates/setup_cell.py.in": (TEMPLATES / "setup_cell.py.in").read_bytes(),
-    }
-    files |= {f"data/{name}": content for name, content in exercise.files.items()}
-    files |= package_files()
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, content in files.items():
-            member = zipfile.ZipInfo(name)
-            member.create_system = 3  # Unix, wherever the zip is made
-            member.external_attr = 0o100755 << 16  # executable
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED)
-    if path.exists() and not (zipfile.is_zipfile(path) and b"run_autograder" in path.read_bytes()):
-        raise Problem(f"{path} exists and is not an autograder. Choose another name with --out.")
-    write(path, buffer.getvalue())
-    automatic = sum(exercise.points[grade_id(cell)] for cell in exercise.template.cells if is_test(cell))
-    print(f"Wrote {path}. In Gradescope, set the autograder's points to {automatic:g}.")
-    if by_hand := exercise.out_of - automatic:
-        print(f"Enable manual grading there for the other {by_hand:g}.")
-    if exercise.entry:
-        print("Tick Enable leaderboard there, and each entry's win rates will appear on it.")
 
 
 def _results(exercise: Exercise, notebook: NotebookNode, outcome: Outcome) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from simgames.decisions.parse import read_sheet
 from simgames.decisions.sheets import Decisions, start_sheet
-from simgames.exercise.notebook import Exercise, find_exercise, is_as_stock
+from simgames.exercise.notebook import Exercise, find_exercise, has_stock_code
 from simgames.exercise.sources import is_stock
 from simgames.exercise.validate import unfair_checks, with_answer_keys
 from simgames.files import Problem, digest, package_digest, relative_path, remembered, shown_path
@@ -210,7 +210,7 @@ def _adopt_exercise(folder: GradedFolder, exercise: Exercise, settings: Settings
     folder.edition = digest(json.dumps(exercise.template), exercise.files)
     validated = digest(folder.edition, json.dumps(exercise.source), package_digest(), settings)
     if folder.validated != validated or folder.unfair_checks:
-        folder.unfair_checks = {} if is_as_stock(exercise) else unfair_checks(exercise, settings.allowed)
+        folder.unfair_checks = {} if has_stock_code(exercise) else unfair_checks(exercise, settings.allowed)
         folder.validated = validated
 
 

@@ -4,11 +4,14 @@ import re
 from pathlib import Path
 
 from helpers.words import counted
-from simgames.exercise.notebook import holds_work, is_as_stock, notebook_text, read_exercise, read_notebook
-from simgames.exercise.sources import STOCK, exercise_paths, is_stock, refuse_clashing_data, teaching_folder
+from simgames.exercise.notebook import holds_work, notebook_text, read_notebook
+from simgames.exercise.sources import STOCK, exercise_paths, is_stock, teaching_folder
 from simgames.exercise.validate import validate
 from simgames.files import TEMPLATES, Problem, digest, is_edited, load_state, save_state, write
 from simgames.publish.contents import Course, find_name
+from simgames.publish.gate.checking import Gate
+from simgames.publish.lending import lend_or_leave_out
+from simgames.publish.selection import select, validate_own
 
 
 def new_exercise(name: str, source: Path, after: str | None) -> None:
@@ -24,15 +27,21 @@ def new_exercise(name: str, source: Path, after: str | None) -> None:
     notebook.metadata.simgames = {"after": find_name(after, stops)} if after else {}
     write(path, notebook_text(notebook))
     print(f"Wrote {path}. Open it in JupyterLab: it says how to make it your own.")
-    print(f"Put any data files beside it. In the hand-out it follows {Course(source).before(name)}.")
+    print(
+        f"It goes out after {Course(source).before(name)}. To keep it back, as for an exam, run: simgames hold {name}"
+    )
 
 
 def release(source: Path, out: Path) -> None:
     """Write the student's version of every exercise, with its data. Nothing that has been worked in is replaced."""
-    exercises = [read_exercise(path) for path in exercise_paths(source).values()]
-    refuse_clashing_data({exercise.name: exercise.files for exercise in exercises})
-    notebooks = {out / f"{exercise.name}.ipynb": notebook_text(exercise.released) for exercise in exercises}
-    data = {name: content for exercise in exercises for name, content in exercise.files.items()}
+    course = Course(source)
+    paths = exercise_paths(source)
+    names = [name for name in course.order if name in paths]
+    selection = select(course, names, only_exercises=True)
+    for name in names:  # a stock exercise is otherwise taken as it was last released
+        selection.files[course.paths[name]] = notebook_text(course.exercise(name).released).encode()
+    notebooks = {out / f"{name}.ipynb": selection.files[course.paths[name]] for name in names}
+    data = {path: content for name in names for path, content in course.data(name).items()}
     state = load_state(out / ".released.json")
     written = state.setdefault("written", {})
     edited = [path for path in notebooks if path.exists() and holds_work(path)]
@@ -40,9 +49,12 @@ def release(source: Path, out: Path) -> None:
     if edited:
         listed = ", ".join(map(str, edited))
         raise Problem(f"Nothing was released, since it would replace work in {listed}. Move it, or use --out.")
-    for exercise in exercises:
-        if is_stock(source) or not is_as_stock(exercise):
-            validate(exercise)
+    for name in names if is_stock(source) else []:
+        validate(course.exercise(name), {})
+    validate_own(course, names)
+    gate = Gate(course)
+    lend_or_leave_out(course, selection, gate, reached=names)
+    gate.check(selection.files)
     for path, text in notebooks.items():
         write(path, text)
     if (folder := teaching_folder(source)) and out.resolve() == folder / "exercises":
@@ -56,4 +68,4 @@ def release(source: Path, out: Path) -> None:
     if data:
         save_state(out / ".released.json", state)
         print(f"Students get these files too: {', '.join(data)}")
-    print(f"Released {counted(len(exercises), 'exercise')} to {out}.")
+    print(f"Released {counted(len(names), 'exercise')} to {out}.")

@@ -1,37 +1,26 @@
-"""What a course holds: the stock one, or whatever is now in an instructor's teaching folder.
+"""What a course holds: the stock one, or an instructor's teaching folder, of which only what is listed goes out."""
 
-That folder also holds solutions, marks and rosters. So a file goes to students only for a reason given here.
-"""
-
-import json
-import posixpath
+import os
 import re
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-from urllib.parse import unquote
+from typing import TYPE_CHECKING
 
-from simgames.exercise.sources import (
-    CHAPTERS,
-    SECRETS,
-    STOCK,
-    data_files,
-    exercise_paths,
-    files_under,
-    is_stock,
-    refuse_clashing_data,
-    teaching_folder,
-)
-from simgames.files import COURSE, Problem, digest, load_state
+from simgames.exercise.sources import CHAPTERS, STOCK, data_paths, exercise_paths, is_clutter, is_stock, teaching_folder
+from simgames.files import COURSE, HANDOUT_FORMAT, Problem, digest, load_state, shown_path
+from simgames.publish.cells import cells_of, read_json_notebook, source_of
+from simgames.publish.listing import Listing
 from simgames.publish.route import Stop, in_order, read_route
-from simgames.publish.signposts import LINK, with_true_links
 
 if TYPE_CHECKING:
     from simgames.exercise.notebook import Exercise
 
-SHARED_FOLDERS = ("toolbox", "data")  # whatever an instructor adds to these is handed out from the start
-QUOTED_FILE = re.compile(r"""["']([^"'\n<>|:*?]{1,100}\.\w{1,8})["']""")
-INSTALLING = ("README.md", "requirements.txt", "environment.yml")
+INSTALLING = ("README.md", "requirements.txt", "environment.yml")  # an instructor's changes to these go out
+NEVER_LISTED = ("instructor", "src", "exercises", "pyproject.toml")
+# A folder that holds one of these was made by a program, and is no part of the course.
+MADE_FOLDERS = ("grading.json", "tournament.json", ".simgames.json", ".simgames-site.json", "pyvenv.cfg")
 
 
 def find_name(asked: str, names: list[str]) -> str:
@@ -43,142 +32,139 @@ def find_name(asked: str, names: list[str]) -> str:
     raise Problem(f"There is no lesson or exercise {asked!r}. In order, they are: {', '.join(names)}.")
 
 
-def _cells(path: str, content: bytes) -> list[tuple[str, str]]:
-    try:
-        return [(cell["cell_type"], "".join(cell["source"])) for cell in json.loads(content)["cells"]]
-    except (ValueError, KeyError, TypeError):
-        raise Problem(f"{path} is not a readable notebook. Open it in JupyterLab, and save it again.") from None
-
-
 class Course:
-    """Exercises that lie outside any teaching folder are added to the stock course, or replace ours by name."""
+    """Exercises that lie outside any teaching folder are added to the stock course, or replace ours by name.
+
+    A *path* here is where a file is in a hand-out. An *entry* is what the list calls it.
+    """
 
     def __init__(self, source: Path) -> None:
+        self.source = source
         self.root = teaching_folder(source) or COURSE.resolve()
         self.has_own_lessons = self.root != COURSE.resolve()
+        self.listing = Listing(source)
         self.route = {stop.name: stop for stop in read_route()}
-        self.own: list[Exercise] = []
-        self.released: dict[str, bytes] = {}  # each exercise, as students get it
-        self.sources: dict[str, Path] = {}
-        if not self.has_own_lessons:
-            for path in sorted(COURSE.glob("exercises/*.ipynb")):
-                self.released[path.stem] = path.read_bytes()
-                self.sources[path.stem] = STOCK / path.stem / path.name
-        if not is_stock(source):
-            self._read_own_exercises(source)
-        self.data = {name: data_files(path) for name, path in self.sources.items()}
-        refuse_clashing_data(self.data)
+        self.sources = {} if self.has_own_lessons else exercise_paths(STOCK)
+        self.own: dict[str, Path] = {}  # the sources that are the instructor's
+        if not is_stock(source) and (any(source.glob("*/*.ipynb")) or not self.has_own_lessons):
+            self.own = exercise_paths(source)
+        self.sources |= self.own
+        self._exercises: dict[str, Exercise] = {}
 
-        lessons = [path.name for path in self.root.glob(CHAPTERS)]
-        lessons += [stop.path for stop in self.route.values() if stop.is_toolbox and (self.root / stop.path).exists()]
-        self.paths = {Path(path).stem: path for path in lessons}
-        self.paths |= {name: f"exercises/{name}.ipynb" for name in self.released}
-        after = {name: json.loads(text)["metadata"]["simgames"].get("after") for name, text in self.released.items()}
-        chapters = [Path(path).stem for path in lessons if "/" not in path]
+        lessons = [stop.path for stop in self.route.values() if not stop.is_exercise]
+        lessons += [entry for entry in self.listing.added if "/" not in entry and fnmatchcase(entry, CHAPTERS)]
+        self.paths = {Path(path).stem: path for path in lessons if (self.root / path).is_file()}
+        chapters = [name for name, path in self.paths.items() if "/" not in path]
+        self.paths |= {name: f"exercises/{name}.ipynb" for name in self.sources}
+        after = dict.fromkeys(self.sources) | {name: self._asks_to_follow(path) for name, path in self.own.items()}
         self.order = [name for name in in_order(after, chapters) if name in self.paths]
 
-    def _read_own_exercises(self, source: Path) -> None:
-        from simgames.exercise.notebook import (
-            notebook_text,
-            read_exercise,  # only these need nbgrader
-        )
+    @staticmethod
+    def _asks_to_follow(source: Path) -> str | None:
+        return read_json_notebook(str(source), source.read_bytes()).get("metadata", {}).get("simgames", {}).get("after")
 
-        if self.has_own_lessons and not any(source.glob("*/*.ipynb")):  # a course may have lessons alone
-            return
-        for name, path in exercise_paths(source).items():
-            self.own.append(read_exercise(path))
-            self.released[name] = notebook_text(self.own[-1].released).encode()
-            self.sources[name] = path
+    def entry_of(self, name: str) -> str:
+        return self.listing.entry(self.own[name]) if name in self.own else self.paths[name]
+
+    @property
+    def source_option(self) -> list[str]:
+        """What a command that we suggest needs, in order to find this course."""
+        is_here = self.source.resolve() == Path("instructor/source").resolve()
+        return [] if is_here else ["--source", shown_path(self.source)]
+
+    def missing_held_exercises(self) -> list[str]:
+        """The entries of those that have been renamed or deleted."""
+        paths = [self.listing.home / entry for entry in sorted(self.listing.held)]
+        gone = [path for path in paths if path.parents[1] == self.source.resolve() and not path.exists()]
+        return [self.listing.entry(path) for path in gone if path.name == f"{path.parent.name}.ipynb"]
+
+    def is_held(self, name: str) -> bool:
+        return self.entry_of(name) in self.listing.held
 
     def up_to(self, through: str | None) -> list[str]:
-        return self.order[: self.order.index(find_name(through, self.order)) + 1] if through else self.order
+        """The lessons and exercises that go out, in order."""
+        names = self.order[: self.order.index(find_name(through, self.order)) + 1] if through else self.order
+        if all(map(self.is_held, names)):
+            raise Problem("There is nothing to hand out, since every lesson and exercise so far is held back.")
+        return [name for name in names if not self.is_held(name)]
 
     def before(self, name: str) -> str:
         return self.order[max(0, self.order.index(name) - 1)]
 
+    def exercise(self, name: str) -> "Exercise":
+        """It is read only when it is wanted, so a half-written one for a later week holds nothing up."""
+        from simgames.exercise.notebook import read_exercise  # only this needs nbgrader
+
+        if name not in self._exercises:
+            self._exercises[name] = read_exercise(self.sources[name])
+        return self._exercises[name]
+
     def notebook(self, name: str) -> bytes:
-        return self.released.get(name) or (self.root / self.paths[name]).read_bytes()
+        """A lesson, or the students' version of an exercise."""
+        if name in self.own:
+            from simgames.exercise.notebook import notebook_text
+
+            return notebook_text(self.exercise(name).released).encode()
+        return (self.root / self.paths[name]).read_bytes()
 
     def stops(self) -> list[Stop]:
         """The route of this course. A notebook that the instructor added goes by its first heading."""
         stops = []
-        for name in self.order:
-            text = "\n".join(text for kind, text in _cells(self.paths[name], self.notebook(name)) if kind == "markdown")
+        for name in self.up_to(None):
+            if name in self.route:
+                stops.append(self.route[name])
+                continue
+            file = self.own.get(name) or self.root / self.paths[name]
+            cells = cells_of(self.paths[name], file.read_bytes())
+            text = "\n".join(source_of(cell) for cell in cells[:3] if cell["cell_type"] == "markdown")
             title = next(iter(re.findall(r"(?m)^# +([^\[\]|\n]+)$", text)), name)
-            stops.append(self.route.get(name) or Stop(self.paths[name], title, question=""))
+            stops.append(Stop(self.paths[name], title, question=""))
         return stops
 
-    def _may_go(self, path: str) -> bool:
-        """Is this a file of the course's folder, which is neither private nor handed out in its own turn?"""
-        parts = path.split("/")
-        if parts[0] in ("", "instructor", "src", "exercises") or any(part.startswith(".") for part in parts):
-            return False
-        is_graded = any((self.root / folder / "grading.json").exists() for folder in Path(path).parents)
-        return path not in self.paths.values() and not is_graded and (self.root / path).is_file()
+    @cached_property
+    def stock_files(self) -> set[str]:
+        """What belongs to the stock course, apart from its notebooks."""
+        return {*INSTALLING, *(path for stop in self.route.values() for path in stop.files)}
 
-    def _named_in(self, path: str, content: bytes) -> Iterator[str]:
-        """The files that a notebook's text links to, or that its code names in quotes."""
-        for kind, text in _cells(path, content):
-            targets = [unquote(target) for _, target in LINK.findall(text)] if kind == "markdown" else []
-            for target in targets + QUOTED_FILE.findall(text):
-                yield posixpath.normpath(posixpath.join(posixpath.dirname(path), target))
-
-    def _edited(self) -> list[str]:
-        """The files that we wrote in the teaching folder, and that have been changed since."""
-        written: dict[str, Any] = load_state(self.root / ".simgames.json").get("written", {})
-        present = [name for name in written if (self.root / name).is_file()]
-        return [name for name in present if digest((self.root / name).read_bytes()) != written[name]]
-
-    def files(self, names: list[str]) -> dict[str, bytes]:
-        """These lessons and exercises, and all that goes with them, by each file's path in a hand-out."""
-        files = {self.paths[name]: self.notebook(name) for name in names}
-        wanted = [named for path, content in files.items() for named in self._named_in(path, content)]
-        wanted += [path for name in names if name in self.route for path in self.route[name].files]
-        wanted += [name for name in self._edited() if name in INSTALLING]
-        for folder in SHARED_FOLDERS:
-            wanted += [path.relative_to(self.root).as_posix() for path in files_under(self.root / folder)]
-        files |= {path: (self.root / path).read_bytes() for path in wanted if self._may_go(path)}
-        for name in names:
-            files |= {f"exercises/{path}": content for path, content in self.data.get(name, {}).items()}
-        for path, content in files.items():
-            if any(b"### " + secret in content for secret in SECRETS):
-                raise Problem(f"{path} holds a solution or a hidden test. An exercise belongs in instructor/source.")
-        return files
-
-    def instructors_files(self, names: list[str]) -> dict[str, bytes]:
-        """The guide, and for these exercises the sources and the sample class."""
-        ours = [*COURSE.glob("instructor/*.md"), *COURSE.glob("instructor/*.csv")]
-        ours += COURSE.glob("instructor/sample_class/*.csv")
-        files: dict[str, bytes] = {}
-        for name in filter(self.sources.__contains__, names):
-            ours += COURSE.glob(f"instructor/sample_class/{name}/*.ipynb")
-            own = {f"{name}.ipynb": self.sources[name].read_bytes(), **self.data[name]}
-            files |= {f"instructor/source/{name}/{path}": content for path, content in own.items()}
-        return files | {path.relative_to(COURSE).as_posix(): path.read_bytes() for path in ours}
-
-    def _still_spoken_of(self, everything: dict[str, bytes]) -> Iterator[str]:
-        removed = {stop.path for stop in self.route.values()} - set(self.paths.values())
-        removed &= set(load_state(self.root / ".simgames.json").get("written", {}))
-        stops = self.stops()
-        for path in self.paths.values() if removed else []:
-            without_signposts = with_true_links(path, everything[path], stops, removed | set(everything))
-            for gone in sorted(removed.intersection(self._named_in(path, without_signposts))):
-                yield f"{gone}, which you have removed, though the text of {path} still speaks of it"
-
-    def left_behind(self) -> Iterator[str]:
-        """Each change to the teaching folder that will not reach students, and why."""
+    @cached_property
+    def other_files(self) -> list[str]:
+        """Every file that could be listed, but for the route's notebooks and the files beside an exercise's source."""
         if not self.has_own_lessons:
-            return
-        from simgames.exercise.notebook import holds_work
+            return sorted(self.stock_files.difference(INSTALLING))
+        found = []
+        for place, folders, files in os.walk(self.root):
+            folder = Path(place)
+            if folder != self.root and any(name in files for name in MADE_FOLDERS):
+                folders.clear()
+                continue
+            left_out = NEVER_LISTED if folder == self.root else ()
+            folders[:] = [name for name in folders if not is_clutter(name) and name not in left_out]
+            paths = [folder / name for name in files if not is_clutter(name) and name not in left_out]
+            found += [path.relative_to(self.root).as_posix() for path in paths if path.is_file()]
+        return sorted(set(found) - set(self.paths.values()))
 
-        everything = self.files(self.order)
-        for path in sorted(self.root.glob("*.ipynb")):
-            if path.name not in everything:
-                yield f"{path.name}: to hand it out, begin its name with a number, or link to it from a lesson"
-        yield from self._still_spoken_of(everything)
-        for path in sorted(self.root.glob("exercises/*.ipynb")):
-            if holds_work(path):
-                yield f"your changes to exercises/{path.name}: exercises are made from instructor/source"
-        for name in self._edited():
-            if name.startswith("src/") or name == "pyproject.toml":
-                yield f"your changes to {name}: students get the package as you installed it, since grading uses that"
+    def is_listed(self, path: str) -> bool:
+        """For one of `other_files`."""
+        return path not in self.listing.held and (path in self.listing.added or path in self.stock_files)
+
+    def beside(self, name: str) -> dict[str, str]:
+        """The entry of each file beside an exercise's source, by its path from there."""
+        files = data_paths(self.own[name]) if name in self.own else {}
+        return {path: self.listing.entry(file) for path, file in files.items()}
+
+    def data(self, name: str, with_hidden: bool = False) -> dict[str, bytes]:
+        """An exercise's listed files, by their paths from its notebook."""
+        listed = self.listing.added | (self.listing.for_grading if with_hidden else set())
+        entries = {path: entry for path, entry in self.beside(name).items() if entry in listed}
+        return {path: (self.listing.home / entry).read_bytes() for path, entry in entries.items()}
+
+    @cached_property
+    def written(self) -> dict[str, str]:
+        """The digest of each file that we wrote in the teaching folder."""
+        return load_state(self.root / ".simgames.json", HANDOUT_FORMAT).get("written", {})
+
+    def edited(self) -> Iterator[str]:
+        """The files that we wrote in the teaching folder, and that have been changed since."""
+        for name, as_written in self.written.items():
+            if (self.root / name).is_file() and digest((self.root / name).read_bytes()) != as_written:
+                yield name

@@ -1,62 +1,131 @@
-"""What a hand-out has gained since the last copy, and a zip of only that for students to add to their folders."""
+"""A week's zip: what students have not yet been given, under names that replace none of their work."""
 
+import time
+import zipfile
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import NamedTuple
 
-from simgames.files import Problem, digest, write, zipped
+from simgames.files import Problem, write, zipped
+from simgames.publish.given import Batch, Given, Version, latest_versions
+from simgames.publish.revisions import is_revised, version_of, with_note
 
-NAMED_AS_A_WHOLE = {"src": "the package in src", "instructor": "the folder instructor", "data": "the folder data"}
+NAMED_AS_A_WHOLE = {"src": "the package in src", "instructor": "the folder instructor"}
+SECOND_THOUGHTS = 3600  # seconds. A zip that is deleted and made again so soon is taken for one that was not posted.
 
 
-def _listed(names: list[str]) -> str:
+class ZipRequest(NamedTuple):
+    path: Path
+    is_whole: bool = False  # it is for a student who has nothing yet
+    is_again: bool = False  # it takes the place of the last zip, which students never had
+
+
+def listed(names: list[str]) -> str:
     return ", ".join(dict.fromkeys(NAMED_AS_A_WHOLE.get(name.partition("/")[0], name) for name in names))
 
 
-class News:
-    """`files` are as the course has them. Their links come alive week by week, and that makes nothing new."""
+def _refuse_to_replace(path: Path, files: dict[str, bytes], advice: str) -> None:
+    """The very same zip can be made again."""
+    if path.is_file() and zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            if {name: archive.read(name) for name in archive.namelist()} == files:
+                return
+    if path.exists():
+        raise Problem(f"{path} exists, and this zip would be different, so nothing was written. {advice}")
 
-    def __init__(self, state: dict[str, Any], files: dict[str, bytes], through: str, zip_path: Path | None) -> None:
-        self.zip_path = zip_path
-        given = dict(state["given"])
-        now = {name: digest(content) for name, content in files.items()}
-        is_unchanged = now.items() <= given.items()
-        last = state.get("last", {})
-        zip_name = zip_path.name if zip_path else ""
-        is_same_zip = bool(zip_name) and (last.get("zip"), last.get("through")) == (zip_name, through)
-        if zip_path and zip_path.exists() and not (is_same_zip and is_unchanged):
-            again = " If you have not posted it, you can delete it and run this again." if is_same_zip else ""
-            raise Problem(f"{zip_path} exists, and what is new must go in a zip with a new name.{again}")
 
-        # A zip can be made again, or made just after a copy that forgot to ask for one.
-        is_same_news = is_same_zip or bool(zip_name and last and not last["zip"] and is_unchanged)
-        before = last["before"] if is_same_news else given
-        self.new = sorted(name for name in now if name not in before)
-        self.revised = sorted(name for name in now if before.get(name, now[name]) != now[name])
-        if self.new or self.revised:
-            state["last"] = {"zip": zip_name, "through": through, "before": before}
-        state["given"] = given | now
+class WholeZip:
+    """Everything, under its own name. It is for one student, so it does not count as given to the class."""
 
-    def _name_in_zip(self, name: str) -> str:
-        """Students may have worked in a notebook or a script that they have, so its new version goes beside it."""
-        assert self.zip_path
-        path = PurePosixPath(name)
-        may_hold_work = name in self.revised and path.suffix in (".ipynb", ".py") and path.parts[0] != "src"
-        return str(path.with_stem(f"{path.stem}-{self.zip_path.stem}")) if may_hold_work else name
+    def __init__(self, path: Path, handed_out: dict[str, bytes]) -> None:
+        _refuse_to_replace(path, handed_out, "Delete it, or choose another name.")
+        self.path = path
+        self.files = handed_out
 
-    def write_zip(self, files: dict[str, bytes]) -> None:
-        if self.zip_path and (self.new or self.revised):
-            write(self.zip_path, zipped({self._name_in_zip(name): files[name] for name in self.new + self.revised}))
+    def write(self) -> None:
+        write(self.path, zipped(self.files))
+        print(f"{self.path} holds the whole hand-out. Unzip it into a new folder, and never over anybody's work.")
 
-    def tell(self) -> None:
-        if not (self.new or self.revised):
-            print("Nothing is new since the last copy" + (", so there is no zip." if self.zip_path else "."))
+
+class UpdateZip:
+    def __init__(
+        self,
+        request: ZipRequest,
+        given: Given,
+        through: str,
+        files: dict[str, bytes],
+        handed_out: dict[str, bytes],
+        modules: set[str],
+        from_site: dict[str, Version],
+    ) -> None:
+        """`files` are as the course has them, and `handed_out` has their links changed, which makes nothing new."""
+        self.path = request.path
+        self.given = given
+        self.modules = modules
+        self.from_site = from_site
+        self.now = {path: version_of(path, content) for path, content in files.items()}
+        self.replaced = self._zip_to_replace(request)
+        self.earlier = [batch for batch in given.zips if batch is not self.replaced]
+        self.had = from_site | latest_versions(self.earlier)
+        self.new = sorted(path for path in self.now if path not in self.had)
+        self.revised = sorted(path for path in self.had.keys() & self.now if is_revised(self.had[path], self.now[path]))
+        self.batch = Batch(self.path.name, through, {path: self.now[path] for path in self.new + self.revised})
+        self.files = {path: handed_out[path] for path in self.new}
+        for path in self.revised:
+            content = handed_out[path]
+            noted = with_note(path, content, self.had[path], self.now[path]) if path.endswith(".ipynb") else content
+            self.files[self._name_of_revised(path)] = noted
+        if self.files:
+            advice = "If you have posted it, give this one a new name. If not, delete it, and run this again."
+            _refuse_to_replace(self.path, self.files, advice)
+
+    def _zip_to_replace(self, request: ZipRequest) -> Batch | None:
+        zips = self.given.zips
+        if self.path.name.casefold() in (batch.name.casefold() for batch in zips[:-1]):
+            raise Problem(f"Students have had a zip called {self.path.name}, and later ones. Give this a new name.")
+        if not zips or not (request.is_again or zips[-1].name.casefold() == self.path.name.casefold()):
+            return None
+        last = zips[-1]
+        had = self.from_site | latest_versions(zips)
+        is_the_same = all(path in had and not is_revised(had[path], version) for path, version in self.now.items())
+        if request.is_again or is_the_same or self.path.exists() or time.time() - last.made_at < SECOND_THOUGHTS:
+            return last
+        raise Problem(
+            f"A zip called {last.name} was made on {time.strftime('%d %b', time.localtime(last.made_at))}, and we "
+            "cannot tell whether students have it. If they do, give this one a new name. If not, add --again."
+        )
+
+    def _name_of_revised(self, path: str) -> str:
+        """Students may have worked in a notebook or a script, so its new version goes beside it.
+
+        A module or a data file replaces the old one, since the notebooks know it only by its name.
+        """
+        name = PurePosixPath(path)
+        is_script = name.suffix == ".py" and path not in self.modules and name.parts[0] != "src"
+        return str(name.with_stem(f"{name.stem}-{self.path.stem}")) if is_script or name.suffix == ".ipynb" else path
+
+    def write(self) -> None:
+        if not self.files:
+            print("Students have been given all of this already, so there is no zip. For a whole one, add --whole.")
             return
-        for title, names in ("New", self.new), ("Revised", self.revised):
-            if names:
-                print(f"{title}: {_listed(names)}")
-        if self.zip_path:
-            print(f"{self.zip_path} holds only those. Students unzip it into their course folder.")
-            if renamed := [self._name_in_zip(name) for name in self.revised if self._name_in_zip(name) != name]:
-                print(f"So that nobody's work is overwritten, it has the revised ones as: {_listed(renamed)}")
-        if any(name.startswith(("src/", "requirements", "environment")) for name in self.revised):
+        self.given.zips = list(self.earlier)
+        self.given.add_zip(self.batch, self.path, zipped(self.files))
+        self._tell()
+
+    def _tell(self) -> None:
+        for title, paths in ("New", self.new), ("Revised", self.revised):
+            if paths:
+                print(f"{title}: {listed(paths)}")
+        if not self.had:
+            print(f"{self.path} is the first zip, so it holds everything. Students unzip it into a new folder.")
+        else:
+            follows = [batch.name for batch in self.earlier[-1:]] or ["course.zip, from the site"]
+            print(f"{self.path} holds only those. Students unzip it into their course folder, after {follows[0]}.")
+        only_on_site = self.from_site.keys() - latest_versions([*self.earlier, self.batch]).keys()
+        if only_on_site and self.earlier:
+            print(f"It leaves out what they have had from the site: {listed(sorted(only_on_site))}")
+        if renamed := [name for path in self.revised if (name := self._name_of_revised(path)) != path]:
+            print(f"So that nobody's work is overwritten, it has these beside the old ones: {listed(renamed)}")
+        if self.replaced and self.replaced.files != self.batch.files:
+            print(f"It takes the place of the {self.replaced.name} that you made before. Do not post both.")
+        if any(path.startswith(("src/", "requirements", "environment")) for path in self.revised):
             print("Students who have installed the course must run its install command again.")

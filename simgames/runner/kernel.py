@@ -19,7 +19,7 @@ from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from helpers.checks.fingerprints import fixed_positions
+from helpers.checks.fingerprints import house_fingerprints
 from helpers.checks.randomness import seed_global_generators
 from helpers.checks.time_limits import TooSlow, time_limit
 from simgames.intake.outputs import MAX_OUTPUTS, MAX_TEXT, harmless
@@ -162,7 +162,7 @@ class Kernel:
 
 def warm_up() -> None:
     seed_global_generators()  # which loads numpy.random
-    fixed_positions()
+    house_fingerprints()
     new_shell()
 
 

@@ -155,6 +155,14 @@ class Session:
             child.close()
 
 
+def run_plainly(cells: list[NotebookNode], files: dict[str, bytes], allowed: Allowed) -> list[Lost]:
+    """Run some code cells, checks and all, as a student would. Each gets its outputs."""
+    with closing(Session(allowed, False, files, ())) as session:
+        for cell in cells:
+            session.run_cell(cell, ran_for_student=False)
+    return session.run.lost
+
+
 @contextmanager
 def kernel_threads(jobs: int) -> Iterator[ThreadPoolExecutor]:
     """Threads that each drive one kernel at a time. If the run is interrupted, their kernels are stopped at once."""

@@ -4,7 +4,7 @@ import ast
 from functools import cache
 
 from helpers import qwixx
-from helpers.checks.strategy import fingerprint_of
+from helpers.checks.fingerprints import fingerprint_of, house_fingerprints
 from simgames.exercise.notebook import Exercise, find_exercise
 from simgames.exercise.sources import STOCK, exercise_paths
 from simgames.files import HELPERS
@@ -45,13 +45,13 @@ def package_source() -> Text:
 
 @cache
 def _public_strategies(name: str) -> dict[str, str]:
-    """By fingerprint. The house's simpler strategies are left out, since an honest student may well invent one."""
-    strategies = {"the house's planner": qwixx.house.planner, "the house's champion": qwixx.house.champion}
+    """By fingerprint."""
+    strategies = {fingerprint: f"the house's {title}" for fingerprint, title in house_fingerprints().items()}
     if (stock := _stock(name)) and stock.entry:
         notebook: dict = {"qwixx": qwixx}
         exec("\n".join(cell.source for cell in answers_in(stock.source)[stock.entry].cells), notebook)
-        strategies["the public solution"] = notebook[stock.entry]
-    return {fingerprint_of(strategy): title for title, strategy in strategies.items()}
+        strategies[fingerprint_of(notebook[stock.entry])] = "the public solution"
+    return strategies
 
 
 @cache

@@ -9,6 +9,7 @@ from simgames.decisions.sheets import ENDINGS, start_sheet
 from simgames.decisions.terms import Terms
 from simgames.files import Problem, only_run_in, relative_path, shown_path
 from simgames.grading.migrate.graded_folder import open_folder
+from simgames.publish.given import RECORD, Given
 
 PATH_OPTIONS = "source", "roster", "decisions", "earlier", "opponents"
 
@@ -62,6 +63,7 @@ def new_term(name: str, terms: Terms) -> None:
         for sheet in (terms.instructor / f"{stem}{ending}" for ending in ENDINGS):
             if sheet.resolve().is_relative_to(teaching):
                 moves[sheet.resolve()] = archive / sheet.name
+    moves[terms.instructor / RECORD] = archive / RECORD
     moves = {path: place for path, place in moves.items() if path.exists()}
     if in_the_way := [place for place in moves.values() if place.exists()]:
         raise Problem(f"{shown_path(in_the_way[0])} exists already, so nothing was moved. Choose another name.")
@@ -76,10 +78,11 @@ def new_term(name: str, terms: Terms) -> None:
     terms.classes = {}
     terms.save()
     start_sheet(terms.instructor)
+    Given(terms.instructor / RECORD).start()
 
     moved = ", ".join(shown_path(path) for path in moves if not path.name.startswith("."))
     print(f"Put away in {shown_path(archive)}: {moved or 'nothing'}.")
     print("instructor/decisions.csv is empty again, so copy in any rule that still holds, such as the late penalty.")
-    print("Hand out into a new folder, and export a new roster.")
+    print("The next zip will be a first one, with everything in it. Export a new roster, and hold your exams again.")
     if graded and graded[0] in moves:
         print(f"To compare the new class with the old, add, for example: --earlier {shown_path(moves[graded[0]])}")

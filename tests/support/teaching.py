@@ -1,12 +1,12 @@
 """An instructor's changes to a teaching folder, and what to look for in a hand-out."""
 
 import json
-from urllib.parse import unquote
+import zipfile
 
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from simgames.exercise.notebook import read_notebook
-from simgames.publish.signposts import LINK
+from simgames.publish.markdown import linked_files
 from tests.support.samples import place, save, simgames
 
 BEST = """def best(file):
@@ -24,10 +24,28 @@ def _check(q):
 
 def dead_links(folder):
     for path in [*folder.rglob("*.ipynb"), *folder.rglob("*.md")]:
-        text = path.read_text("utf-8")
+        texts = [path.read_text("utf-8")]
         if path.suffix == ".ipynb":
-            text = "\n".join("".join(c["source"]) for c in json.loads(text)["cells"] if c["cell_type"] == "markdown")
-        yield from (target for _, target in LINK.findall(text) if not (path.parent / unquote(target)).exists())
+            texts = ["".join(c["source"]) for c in json.loads(texts[0])["cells"] if c["cell_type"] == "markdown"]
+        yield from (file for text in texts for file in linked_files(text) if not (path.parent / file).exists())
+
+
+def lesson(path, *cells):
+    """A notebook from its cells. A string is a text cell."""
+    return save(
+        path, new_notebook(cells=[new_markdown_cell(cell) if isinstance(cell, str) else cell for cell in cells])
+    )
+
+
+def written_exercise(teaching, name, *cells):
+    """One that has no check, and so is quick to validate."""
+    cells = cells or ("## 1. Why? (3 points)", "BEGIN SOLUTION\nBecause.\nEND SOLUTION")
+    return lesson(teaching / f"instructor/source/{name}/{name}.ipynb", f"# {name}", *cells)
+
+
+def unzipped(path):
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def edit(path, change):
@@ -44,6 +62,7 @@ def add_poker(teaching):
     save(folder / "more/low.csv", "1\n2\n")
     question = [new_markdown_cell("## 2. The best\n\nFind it."), new_code_cell(BEST), new_code_cell(BEST_CHECK)]
     edit(folder / "poker.ipynb", lambda cells: cells.__setitem__(slice(7, 7), question))
+    assert simgames("add", folder / "scores.csv", folder / "more/low.csv", "--source", folder.parent) == 0
     return folder / "poker.ipynb"
 
 

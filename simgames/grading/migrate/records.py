@@ -3,15 +3,17 @@
 from pathlib import Path
 from typing import Any
 
-from simgames.files import load_state, number_text, relative_path
+from simgames.files import HANDOUT_FORMAT, load_state, number_text, relative_path
 
 TERM_FORMAT = 2
 
 
 def open_handout(folder: Path) -> dict[str, Any]:
-    """The first release noted only what it wrote, and students were given all of that."""
-    state = load_state(folder / ".simgames.json")
-    state.setdefault("given", dict(state.get("written", {})))
+    """Format 1 noted here what students had been given. That waits under `earlier`, for publish/upgrading.py."""
+    state = load_state(folder / ".simgames.json", HANDOUT_FORMAT)
+    if state["format"] == 1:  # the first release noted only what it wrote, and students were given all of that
+        state["earlier"] = {"given": state.pop("given", dict(state.get("written", {}))), "last": state.pop("last", {})}
+        state["format"] = HANDOUT_FORMAT
     return state
 
 

@@ -9,8 +9,10 @@ from nbformat import NotebookNode
 
 from simgames.files import TEMPLATES, Problem, write
 from simgames.pages import render
+from simgames.publish.contents import INSTALLING
 from simgames.publish.route import Stop
 from simgames.publish.site.pages import book_page, in_browser
+from simgames.publish.site.text import PageText
 from simgames.publish.site.tools import run_tool
 
 GLOSSARY = "toolbox/glossary.md"
@@ -32,16 +34,20 @@ def _read(path: str, content: bytes) -> NotebookNode:
 
 
 def build_book(files: dict[str, bytes], stops: list[Stop], work: Path, out: Path) -> None:
-    notebooks = {stop.path: _read(stop.path, files[stop.path]) for stop in stops}
-    for name, content in files.items():
-        if name.endswith(".ipynb") and name not in notebooks:  # one that a lesson only links to
-            page = book_page(_read(name, content), Stop(name, Path(name).stem, question=""))
-            content = nbformat.writes(page).encode()
-        write(work / name, content)
-    for stop in stops:
-        write(work / stop.path, nbformat.writes(book_page(notebooks[stop.path], stop)))
+    """Sphinx gets only the pages. Every other file is put beside them, where their links and pictures expect it."""
+    pages = [name for name in files if name.endswith((".ipynb", ".md")) and name not in INSTALLING]
+    by_path = {stop.path: stop for stop in stops}
+    for name in pages:
+        text = PageText(name, pages)
+        if name.endswith(".md"):
+            write(work / name, text.for_sphinx(files[name].decode("utf-8-sig", "replace")))
+        else:
+            stop = by_path.get(name) or Stop(name, Path(name).stem, question="")
+            write(work / name, nbformat.writes(book_page(_read(name, files[name]), stop, text)))
+        for warning in text.warnings:
+            print(warning)
 
-    picture = _first_picture(notebooks[stops[0].path])
+    picture = _first_picture(_read(stops[0].path, files[stops[0].path]))
     if picture:
         write(work / "_static/front.png", picture[0])
     values = {
@@ -57,5 +63,8 @@ def build_book(files: dict[str, bytes], stops: list[Stop], work: Path, out: Path
         write(work / "_static" / name, (TEMPLATES / "site" / name).read_bytes())
 
     warnings = run_tool("sphinx", ["--quiet", "--no-color", "--doctree-dir", work / ".doctrees", work, out], work)
+    for name in files.keys() - pages:
+        if not (out / name).exists():
+            write(out / name, files[name])
     if warnings:
         print(re.sub(re.escape(str(work)) + ".", "", warnings))

@@ -11,7 +11,9 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from simgames.pages import render
+from simgames.publish.markdown import parse
 from simgames.publish.route import Stop
+from simgames.publish.site.text import PageText
 
 TITLE = re.compile(r"\s*# .*")
 WIDGET = re.compile(
@@ -31,12 +33,15 @@ def in_browser(path: str, from_page: str) -> str:
     return f"{lab}?path={quote(path)}&workspace={quote(workspace)}"
 
 
-def _output_cell(output: NotebookNode) -> NotebookNode:
+def _output_cell(output: NotebookNode, text: PageText) -> NotebookNode:
     """MyST-NB takes one description for all of a cell's pictures, so each output gets a cell of its own."""
     cell = new_code_cell("# an output", metadata={"tags": ["remove-input"]})
     cell.outputs = [output]
     data = output.get("data", {})
     data.pop(WIDGET_VIEW, None)
+    for markup in "text/markdown", "text/latex":
+        if markup in data:
+            data.setdefault("text/html", text.html_of(parse(data.pop(markup))))
     if kind := next((kind for kind in data if kind.startswith("image/")), None):
         about = output.metadata.pop(kind, {})
         width = {"width": f"{about['width']}px"} if "width" in about else {}
@@ -44,11 +49,11 @@ def _output_cell(output: NotebookNode) -> NotebookNode:
     return cell
 
 
-def _cells_for(cell: NotebookNode, stop: Stop) -> Iterator[NotebookNode]:
+def _cells_for(cell: NotebookNode, stop: Stop, text: PageText) -> Iterator[NotebookNode]:
     tags = cell.metadata.pop("tags", [])
     if cell.cell_type != "code":
         if cell.cell_type == "markdown" and "pause" not in tags:
-            yield cell
+            yield new_markdown_cell(text.for_sphinx(cell.source, cell.get("attachments")))
         return
     outputs = cell.outputs
     cell.outputs = []
@@ -58,15 +63,15 @@ def _cells_for(cell: NotebookNode, stop: Stop) -> Iterator[NotebookNode]:
     if "predict" not in tags and cell.source.strip():
         yield cell
     if "your-turn" not in tags:
-        yield from map(_output_cell, outputs)
+        yield from (_output_cell(output, text) for output in outputs)
     if WIDGET.search(cell.source) and any("image/png" in output.get("data", {}) for output in outputs):
         link = html.escape(in_browser(stop.path, stop.path))
         yield new_markdown_cell(f'<p class="still">This is a picture. <a href="{link}">Run the page</a> to play.</p>')
 
 
-def book_page(notebook: NotebookNode, stop: Stop) -> NotebookNode:
+def book_page(notebook: NotebookNode, stop: Stop, text: PageText) -> NotebookNode:
     notebook = copy.deepcopy(notebook)
-    cells = [new for cell in notebook.cells for new in _cells_for(cell, stop)]
+    cells = [new for cell in notebook.cells for new in _cells_for(cell, stop, text)]
     title = TITLE.match(cells[0].source) if cells and cells[0].cell_type == "markdown" else None
     if title:
         cells[0].source = cells[0].source[title.end() :]

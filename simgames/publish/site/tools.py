@@ -6,17 +6,16 @@ import subprocess
 import sys
 from pathlib import Path
 
-from simgames.files import ROOT, Problem
+from simgames.files import Problem
 
 
 def run_tool(module: str, arguments: list[str | Path], folder: Path) -> str:
     """Returns its warnings."""
     importlib.import_module(module)  # if it is missing, the command says which extra to install
-    path = os.pathsep.join(filter(None, [os.getenv("PYTHONPATH"), str(ROOT)]))
     done = subprocess.run(
         [sys.executable, "-m", module, *arguments],
         cwd=folder,
-        env=os.environ | {"PYTHONUTF8": "1", "PYTHONPATH": path},
+        env=os.environ | {"PYTHONUTF8": "1"},
         capture_output=True,
         encoding="utf-8",
         errors="replace",

@@ -1,7 +1,4 @@
-"""An instructor's own course: the hand-out mirrors it, and an exercise is proved before students get it."""
-
-import shutil
-import zipfile
+"""An instructor's own course: an exercise is validated before students get it."""
 
 import nbformat
 import pytest
@@ -9,38 +6,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from simgames.exercise.notebook import find_exercise
 from tests.support.samples import read_csv, save, simgames
-from tests.support.teaching import BEST, add_poker, dead_links, edit, poker_answers
-
-
-@pytest.fixture
-def teaching(tmp_path, monkeypatch):
-    """A teaching folder as far as chapter 4, in which the commands are then run."""
-    assert simgames("copy", tmp_path / "teaching", "--solutions", "--through", "04") == 0
-    monkeypatch.chdir(tmp_path / "teaching")
-    return tmp_path / "teaching"
-
-
-def test_the_hand_out_mirrors_the_teaching_folder_and_nothing_private(teaching, capsys):
-    handout = teaching.parent / "handout"
-    simgames("copy", handout)
-    edit(teaching / "01_war.ipynb", lambda cells: cells.append(new_markdown_cell("See [mine](notes/my%20page.md).")))
-    poker = nbformat.v4.new_notebook(cells=[new_markdown_cell("# Poker"), new_code_cell("open('hands.txt')")])
-    for name, content in ("03b_poker.ipynb", poker), ("scratch.ipynb", poker), ("hands.txt", "AA"):
-        save(teaching / name, content)
-    for name in "notes/my page.md", "data/deck.csv", "roster.csv", "graded/war/grades.csv", "src/helpers/progress.py":
-        save(teaching / name, "text")
-    shutil.rmtree(teaching / "instructor/source/blackjack")
-    capsys.readouterr()
-
-    assert simgames("copy", handout) == 0
-    said = capsys.readouterr().out
-    assert "New: 03b_poker.ipynb, the folder data, hands.txt, notes/my page.md\nRevised: 01_war.ipynb\n" in said
-    assert "Not handed out: scratch.ipynb" in said and "Not handed out: your changes to src/helpers/progress.py" in said
-    assert "[mine](notes/my%20page.md)" in (handout / "01_war.ipynb").read_text("utf-8")
-    assert "Next: [Poker](03b_poker.ipynb)." in (handout / "03_blackjack.ipynb").read_text("utf-8")
-    for name in "exercises/blackjack.ipynb", "scratch.ipynb", "roster.csv", "graded", "instructor":
-        assert not (handout / name).exists()
-    assert list(dead_links(handout)) == []
+from tests.support.teaching import add_poker, edit, poker_answers, written_exercise
 
 
 def test_an_upgrade_keeps_the_instructors_edits_and_deletions(teaching, monkeypatch):
@@ -56,31 +22,15 @@ def test_an_upgrade_keeps_the_instructors_edits_and_deletions(teaching, monkeypa
     assert "Mine." in (teaching.parent / "handout/exercises/war.ipynb").read_text("utf-8")
 
 
-def test_a_weeks_zip_overwrites_nobodys_work(teaching, capsys):
-    def week(number, through):
-        path = teaching.parent / f"week{number}.zip"
-        assert simgames("copy", "../handout", "--through", through, "--zip", path) == 0
-        with zipfile.ZipFile(path) as archive:
-            return set(archive.namelist())
-
-    first = week(1, "war")
-    assert {"README.md", "exercises/war.ipynb", "src/helpers/war/rules.py"} <= first == week(1, "war")
-    edit(teaching / "01_war.ipynb", lambda cells: cells.append(new_markdown_cell("Mended.")))
-    assert simgames("copy", "../handout", "--through", "war", "--zip", "../week1.zip") == 1
-    assert simgames("copy", "../handout", "--through", "03") == 0  # the zip was forgotten
-    assert week(2, "03") == {"toolbox/functions.ipynb", "03_blackjack.ipynb", "01_war-week2.ipynb"}
-    assert simgames("copy", "../handout", "--through", "03", "--zip", "../week3.zip") == 0
-    assert "Nothing is new since the last copy, so there is no zip." in capsys.readouterr().out
-
-
 def test_a_new_exercise_with_data_is_released_handed_out_and_graded(teaching, tmp_path):
     source = add_poker(teaching)
-    assert simgames("new", "poker") == simgames("new", "../x") == simgames("new", "functions") == 1
+    assert simgames("new", "poker") == simgames("new", "../x") == simgames("new", "war") == 1
     assert simgames("release") == simgames("copy", "../handout", "--through", "poker") == 0
     text = (tmp_path / "handout/exercises/poker.ipynb").read_text("utf-8")
     assert "Two questions, 6.5 points" in text and "## 2. The best (2.5 points)" in text
     assert "q.hidden" not in text and "For the author" not in text and "answer_key" not in text
-    assert (tmp_path / "handout/exercises/more/low.csv").read_text() == "1\n2\n"
+    assert (tmp_path / "handout/exercises/scores.csv").read_text() == "3\n9\n"
+    assert not (tmp_path / "handout/exercises/more").exists()  # only a hidden case uses that
 
     save(tmp_path / "in/right.ipynb", poker_answers(teaching))
     save(tmp_path / "in/constant.ipynb", poker_answers(teaching, best="return 9"))
@@ -144,9 +94,10 @@ def test_a_repeated_id_is_not_handed_out(teaching, capsys):
     assert not (teaching.parent / "handout").exists()
 
 
-def test_a_data_file_may_not_hold_a_solution_or_clash_with_another(teaching, capsys):
-    save(teaching / "instructor/source/war/war.py", BEST)
-    assert simgames("copy", "../handout") == 1 and "holds a solution" in capsys.readouterr().err
-    save(teaching / "instructor/source/war/war.py", "a = 1")
-    save(teaching / "instructor/source/blackjack/WAR.py", "a = 2")
+def test_two_exercises_data_files_may_not_clash(teaching, capsys):
+    files = (
+        save(teaching / "instructor/source/war/war.py", "a = 1"),
+        save(written_exercise(teaching, "essay").with_name("WAR.py"), "a = 2"),
+    )
+    assert simgames("add", *files) == 0
     assert simgames("release") == 1 and "have different data files" in capsys.readouterr().err

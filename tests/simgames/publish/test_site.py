@@ -2,16 +2,19 @@
 
 import re
 import zipfile
+from base64 import b64decode
 from html import unescape
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from playwright.sync_api import expect
 
+from simgames.publish.lending import LEFT_OUT
 from tests.support import lab, lite
 from tests.support.samples import COURSE, read_csv, save, simgames
+from tests.support.teaching import lesson, unzipped
 from tests.tools import parts
 from tests.tools.signposts import ROUTE
 
@@ -62,7 +65,8 @@ def test_a_page_has_each_figure_with_its_description_and_the_very_same_notebook(
 
     in_browser = nbformat.read(site / "lite/files" / stop.path, 4)
     assert 'site="https://example.org/games"' in in_browser.cells.pop(1).source
-    assert in_browser.cells == saved.cells[:1] + saved.cells[2:]
+    differing = [cell.source for cell, ours in zip(in_browser.cells, saved.cells[:1] + saved.cells[2:]) if cell != ours]
+    assert len(in_browser.cells) == len(saved.cells) - 1 and differing == [LEFT_OUT] * (stop.name == "qwixx_3_strategy")
 
 
 def test_nothing_private_is_published(site):
@@ -77,18 +81,46 @@ def test_nothing_private_is_published(site):
     ]
 
 
+OWN_TEXT = r"""# Poker & <dice>
+
+As in [War](01_war.ipynb), `players[i](turn)` costs \\$5.
+![pasted](attachment:my%20board.png) <img src="img/a b.png" alt="a tag"> ![linked](img/a%20b.png "Its title")
+
+% of games, and {ref}`x`, mean nothing special here. $\newcommand{\E}{\mathbb{E}}$ Nor does $\frac{1}{$ stop us.
+
+\begin{align}
+\E[X] &= {52 \choose 5}
++ 1
+\end{align}"""
+PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=="
+
+
 def test_an_instructors_own_course_and_a_shorter_build(tmp_path, capsys):
     teaching, folder = tmp_path / "teaching", tmp_path / "site"
-    assert simgames("copy", teaching, "--solutions", "--through", "war") == 0
-    cells = [new_markdown_cell("# Poker & <dice>\n\nAs in [War](01_war.ipynb)."), new_code_cell("1 + 1")]
-    save(teaching / "01b poker.ipynb", new_notebook(cells=cells))
+    source = "--source", teaching / "instructor/source"
+    assert simgames("copy", teaching, "--solutions", "--through", "01") == 0
+    text = new_markdown_cell(OWN_TEXT, attachments={"my board.png": {"image/png": PIXEL}})
+    shown = new_code_cell("1 + 1", outputs=[new_output("display_data", {"text/markdown": "**So** $y^2$"})])
+    own = lesson(teaching / "01b poker.ipynb", text, shown), save(teaching / "img/a b.png", b64decode(PIXEL))
+    lesson(teaching / "01c_exam.ipynb", "# SECRET")
+    save(teaching / "data/roster.csv", "Name,Email\nAna SECRET,ana@example.org")
     save(folder / "CNAME", "example.org")
-    assert simgames("site", folder, "--source", teaching / "instructor/source") == 0
-    assert 'href="01_war.html"' in (folder / "01b poker.html").read_text("utf-8")
+    assert simgames("add", *own, *source) == simgames("site", folder, *source) == 0
+    assert r"the formula `\frac{1}{` is shown as text" in capsys.readouterr().out
+    page = (folder / "01b poker.html").read_text("utf-8")
+    assert 'href="01_war.html"' in page and "<code>players[i](turn)</code> costs $5." in page
+    assert "% of games, and {ref}<code>x</code>" in page and page.count("<math") == 2 and "𝔼" in page
+    pictures = re.findall(r'<img src="([^"]*)"', page)
+    assert pictures == [f"data:image/png;base64,{PIXEL}", "img/a b.png", "img/a%20b.png"]
+    assert (folder / "img/a b.png").is_file()
     assert "Poker &amp; &lt;dice&gt;" in (folder / "index.html").read_text("utf-8")
+    ours = [path for path in folder.rglob("*.*") if path.is_file() and "build" not in path.parts[-3:]]
+    published = [*(path.read_bytes() for path in ours), *unzipped(folder / "course.zip").values()]
+    assert not any(b"Ana SECRET" in content or b"# SECRET" in content for content in published)
+    assert not list(folder.rglob("*01c_exam*"))
 
-    assert simgames("site", folder, "--through", "01") == 0
-    assert (folder / "CNAME").exists() and not list(folder.rglob("*02_endless*")) and not list(folder.rglob("*poker*"))
+    assert simgames("site", folder, "--through", "00") == 0
+    assert (folder / "CNAME").exists() and not list(folder.rglob("*01_war*")) and not list(folder.rglob("*poker*"))
     assert simgames("site", teaching) == 1
     save(tmp_path / "mine/index.html", "my page")
     assert simgames("site", tmp_path / "mine", "--through", "00") == 1

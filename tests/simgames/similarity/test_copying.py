@@ -83,7 +83,7 @@ def test_public_work_and_last_years_show_and_keep_their_marks(tmp_path):
     assert "public solution" not in (out / "feedback/public.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize("name", ["planner", "champion", "tidy"])
+@pytest.mark.parametrize("name", ["planner", "champion", "tidy", "random"])
 def test_a_strategy_that_plays_as_the_houses_best_do(name):
     said = public_work(exercise("qwixx_3_strategy"), {}, fingerprint_of(getattr(qwixx.house, name)))
-    assert said == ("" if name == "tidy" else f"it plays just as the house's {name} does")
+    assert said == ("" if name == "random" else f"it plays just as the house's {name} does")

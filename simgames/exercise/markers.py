@@ -1,0 +1,20 @@
+"""What marks a part of an exercise as private, however it is spelled. None of it belongs in what students get."""
+
+import re
+
+_PRIVATE = r"(?:(?:of|the|model|my)[ _-]+)*(?:solutions?|answers?|hidden(?:[ _-]*\w+)?|mark(?:ing)?[ _-]*scheme|rubric)"
+_EDGE = r"[^\w\n]*"  # such as ###, or the signs of an HTML comment
+# A line that opens or closes a region, or Otter's comment at the end of a line.
+MARKER = re.compile(
+    rf"(?m)(?i:^{_EDGE}(?:(?:begin|start|end)[ _-]*{_PRIVATE}|{_PRIVATE}[ _-]*(?:begin|start|end)s?(?: here)?){_EDGE}$)"
+    r"|(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS|MARK SCHEME)"
+    r"|(?<=\S) +# ?SOLUTION\b|^# ?HIDDEN\b.*"
+)
+HIDDEN_CASE = re.compile(r"\bq\.hidden\(|\bq\.(?:expect|catches)\((?:[^\n]|\n(?!\s*q\.))*?\bhidden\s*=\s*True")
+# In an exercise we can be stricter. A pair of markers may both be mistyped, or a rubric may have none.
+ODD_MARKER = re.compile(rf"(?m)^{_EDGE}(?:BEGIN|BEGINS|START|END) [A-Z][A-Z ]+{_EDGE}$")
+MARKERS_NOTE = re.compile(
+    rf"(?im)^{_EDGE}(?:(?:grading |marking )?rubric|mark(?:ing)? (?:scheme|guide|notes?)"
+    r"|(?:notes? )?for (?:the )?markers"
+    r"|(?:model|sample|expected) (?:answer|solution)|answer key|solution)[*_ ]*(?:\(.*\))?[*_ ]*(?::|\.\*|$)"
+)

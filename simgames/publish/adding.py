@@ -1,0 +1,94 @@
+"""`simgames add` puts a file, a lesson or an exercise on the list, and `simgames hold` takes it off."""
+
+import posixpath
+from pathlib import Path
+
+from simgames.exercise.sources import MAX_DATA
+from simgames.files import Problem, shown_path
+from simgames.publish.contents import Course, find_name
+from simgames.publish.gate.answers import for_markers_only
+from simgames.publish.gate.checking import Gate
+
+
+def _entries(course: Course, asked: str) -> list[str]:
+    """What a path or a name stands for. A folder stands for the files that are in it now."""
+    listing = course.listing
+    stops = {course.entry_of(name): name for name in course.order}
+    files = course.other_files + [entry for name in course.own for entry in course.beside(name).values()]
+    path = Path(asked)
+    if path.exists() and (path.parent.resolve() / path.name).is_relative_to(listing.home):
+        entry = posixpath.normpath(listing.entry(path))
+        if exercise := [name for name in course.own if entry in (course.paths[name], course.entry_of(name))]:
+            return [course.entry_of(exercise[0])]
+        if exercise := [stop for stop in map(course.entry_of, course.own) if entry == posixpath.dirname(stop)]:
+            return exercise
+        if found := [file for file in [*stops, *files] if file == entry or file.startswith(f"{entry}/")]:
+            return found
+        raise Problem(
+            f"{asked} cannot be on the list. That is for the lessons, the files among them, and the files beside an "
+            "exercise's source. The rest of `instructor`, graded folders and hidden files never go out."
+        )
+    if path.exists():
+        raise Problem(f"{asked} is outside {shown_path(listing.home)}. Copy it in there first.")
+    known = [*listing.held, *listing.added, *listing.for_grading, *course.other_files]
+    named = list({entry for entry in known if asked in (entry, Path(entry).stem)})
+    if len(named) == 1 and path.stem not in course.order:
+        return named
+    if path.suffix not in ("", ".ipynb"):
+        raise Problem(f"{asked} does not exist.")
+    return [course.entry_of(find_name(asked, course.order))]
+
+
+def hidden_data(course: Course) -> set[str]:
+    """The files beside the sources that only hidden cases or markers use."""
+    found = set()
+    for name, source in course.own.items():
+        entries = course.beside(name)
+        found |= {entries[path] for path in for_markers_only(name, source.read_bytes(), list(entries))}
+    return found
+
+
+def add(course: Course, asked: list[str], for_grading: bool) -> None:
+    listing = course.listing
+    entries = list(dict.fromkeys(entry for each in asked for entry in _entries(course, each)))
+    on_from_the_start = {*map(course.entry_of, course.sources), *(stop.path for stop in course.route.values())}
+    on_from_the_start |= course.stock_files
+    beside = {entry for name in course.own for entry in course.beside(name).values()}
+    hidden = hidden_data(course)
+    for entry in entries:
+        if for_grading and entry not in beside:
+            raise Problem(f"--for-grading is for a file beside an exercise's source, and {entry} is not one.")
+        if entry in on_from_the_start or not (listing.home / entry).exists():
+            listing.move(entry, None)
+        else:
+            listing.move(entry, listing.for_grading if for_grading or entry in hidden else listing.added)
+
+    gate = Gate(course)
+    refused = []
+    for entry in listing.added.intersection(entries):
+        file = listing.home / entry
+        is_too_large = file.stat().st_size > MAX_DATA
+        why = f"is over {MAX_DATA / 1e6:.0f} MB, which is the limit" if is_too_large else ""
+        if why := why or gate.objection(entry, file.read_bytes()):
+            refused.append(f"  {entry} {why}.")
+    if refused:
+        raise Problem("\n".join(["Nothing was added, since students may not have all of that.", *sorted(refused)]))
+    listing.save()
+    for title, chosen in (
+        ("On the list", [entry for entry in entries if entry not in listing.for_grading]),
+        ("For grading only, so Gradescope gets it and students do not", listing.for_grading.intersection(entries)),
+    ):
+        if there := sorted(entry for entry in chosen if (listing.home / entry).exists()):
+            print(f"{title}: {', '.join(there)}")
+
+
+def hold(course: Course, asked: list[str]) -> None:
+    listing = course.listing
+    entries = list(dict.fromkeys(entry for each in asked for entry in _entries(course, each)))
+    if set(entries) & set(map(course.entry_of, course.own)):  # it may be one that was held under another name
+        listing.held -= set(course.missing_held_exercises()[:1])
+    for entry in entries:
+        listing.move(entry, listing.held)
+    listing.save()
+    print(f"Held back until you `simgames add` it: {', '.join(entries)}")
+    print("A hand-out or a site that has it loses it when you next make that. A zip that you have made keeps it.")

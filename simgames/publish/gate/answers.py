@@ -1,0 +1,123 @@
+"""The model answers and hidden cases of a course, as the gate knows them when it meets them anywhere else."""
+
+import ast
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from simgames.publish.cells import Cell, cells_of, is_code, notebook_bytes, read_json_notebook, source_of, tags_of
+from simgames.publish.gate.reading import Inner, pictures_in
+from simgames.publish.needs import python_tree
+
+Kind = Literal["model answer", "hidden case"]
+
+REGION = re.compile(r"(?ms)^[^\n]*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)[^\n]*\n(.*?)^[^\n]*END \1[^\n]*$")
+# Anything shorter could be in a lesson by chance.
+SHORTEST_CODE = 40  # characters, without the spaces
+SHORTEST_HIDDEN_LINE = 20
+SHORTEST_PROSE = 8  # words
+SHORTEST_PARAGRAPH = 12
+
+
+class Secret(NamedTuple):
+    kind: Kind
+    exercise: str
+    text: str  # as `squeezed` gives it, or for prose, as `in_words` does
+    is_prose: bool = False
+
+
+def squeezed(code: str) -> str:
+    return "".join(code.split()).replace("'", '"')
+
+
+def in_words(prose: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", prose.casefold()))
+
+
+def _is_solution_only(cell: Cell) -> bool:
+    return "solution-only" in tags_of(cell)
+
+
+def _regions(cell: Cell) -> list[tuple[str, str]]:
+    """Each part of a source's cell that students do not get, with the name in its markers."""
+    regions = REGION.findall(source_of(cell))
+    is_whole_answer = cell["metadata"].get("nbgrader", {}).get("solution") and not regions
+    is_explanation = _is_solution_only(cell) and not is_code(cell)
+    return [("SOLUTION", source_of(cell))] if is_whole_answer or is_explanation else regions
+
+
+def _secrets_of_cell(exercise: str, cell: Cell) -> Iterator[Secret]:
+    for marker, text in _regions(cell):
+        if marker == "HIDDEN TESTS":
+            lines = [line for line in text.split("\n") if line.strip().startswith("assert ")]
+            for code in map(squeezed, [text, *lines]):
+                if len(code) >= SHORTEST_HIDDEN_LINE:
+                    yield Secret("hidden case", exercise, code)
+        elif is_code(cell) and marker == "SOLUTION":
+            with_its_name = REGION.sub(lambda region: region[2], source_of(cell))
+            if len(squeezed(text)) >= SHORTEST_CODE:
+                yield Secret("model answer", exercise, squeezed(text))
+            elif with_its_name.startswith("def "):
+                yield Secret("model answer", exercise, squeezed(with_its_name))
+        else:
+            for prose, shortest in [(text, SHORTEST_PROSE), *((part, SHORTEST_PARAGRAPH) for part in text.split("\n"))]:
+                if len(in_words(prose).split()) >= shortest:
+                    yield Secret("model answer", exercise, in_words(prose), is_prose=True)
+
+
+def secrets_of(exercise: str, source: bytes) -> list[Secret]:
+    return [secret for cell in cells_of(exercise, source) for secret in _secrets_of_cell(exercise, cell)]
+
+
+def finished_functions(code: str) -> Iterator[str]:
+    """Each function here that has no gap left to fill, as its name and its parameters."""
+    for node in ast.walk(python_tree(textwrap.dedent(code))) if "def " in code else []:
+        if isinstance(node, ast.FunctionDef):
+            body = ast.unparse(ast.Module(node.body[bool(ast.get_docstring(node)) :], []))
+            if body not in ("", "pass") and not re.search(r"NotImplementedError|(?<![\w'\"])\.\.\.", body):
+                yield f"{node.name}({', '.join(argument.arg for argument in node.args.args)})"
+
+
+def functions_asked_for(exercise: str, source: bytes) -> set[str]:
+    """A tournament's entry is left out, since lessons show many strategies of the same name."""
+    notebook = read_json_notebook(exercise, source)
+    code = [source_of(cell) for cell in notebook["cells"] if is_code(cell)]
+    checks = "\n".join(text for text in code if "@checks.question" in text or "assert " in text)
+    answers = [source_of(cell) for cell in notebook["cells"] if is_code(cell) and _regions(cell)]
+    functions = {function for answer in answers for function in finished_functions(answer)}
+    is_entry = notebook.get("metadata", {}).get("simgames", {}).get("entry")
+    asked = set() if is_entry else set(re.findall(r"\w+", checks)) - {"_check"}
+    return {function for function in functions if function.partition("(")[0] in asked}
+
+
+def without_private_regions(exercise: str, source: bytes) -> bytes:
+    """What a student's finished notebook is like: it has the code of the solution, and nothing else that is private."""
+
+    def if_code_answer(region: re.Match[str]) -> str:
+        return region[2] if region[1] == "SOLUTION" else re.sub(r"\S.*", "pass", region[2].split("\n")[0])
+
+    notebook = read_json_notebook(exercise, source)
+    notebook["cells"] = [cell for cell in notebook["cells"] if not _is_solution_only(cell)]
+    for cell in notebook["cells"]:
+        text = REGION.sub(if_code_answer if is_code(cell) else "", source_of(cell))
+        cell["source"] = text if is_code(cell) else text.replace("../../../", "../")  # as in the released exercise
+        cell["attachments"] = {name: data for name, data in cell.get("attachments", {}).items() if name in text}
+        cell["outputs"] = []
+    return notebook_bytes(notebook)
+
+
+def for_markers_only(exercise: str, source: bytes, files: list[str]) -> list[str]:
+    """Those of the files beside a source that are named only by its hidden cases or its written model answers."""
+    everything = "\n".join(map(source_of, cells_of(exercise, source)))
+    public = "\n".join(map(source_of, cells_of(exercise, without_private_regions(exercise, source))))
+    named = {path: re.compile(rf"(?<![\w.-]){re.escape(path.rpartition('/')[2])}(?!\w)") for path in files}
+    return [path for path in files if named[path].search(everything) and not named[path].search(public)]
+
+
+def private_pictures(exercise: str, source: bytes) -> set[bytes]:
+    """Those that were pasted into a model answer."""
+    notebook = read_json_notebook(exercise, source)
+    notebook["cells"] = [cell for cell in notebook["cells"] if not is_code(cell)]
+    pasted = set(list(pictures_in(Inner(exercise, notebook_bytes(notebook))))[1:])
+    return pasted - set(pictures_in(Inner(exercise, without_private_regions(exercise, source))))

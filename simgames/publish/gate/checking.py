@@ -1,0 +1,186 @@
+"""The gate. Whatever the list says, it refuses a model answer, a hidden case, an answered Your turn, a table of
+students, and the tool's own records.
+"""
+
+import json
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from simgames.exercise.markers import HIDDEN_CASE, MARKER
+from simgames.files import COURSE, Problem, digest, package_files
+from simgames.publish.cells import cells_of, source_of, tags_of
+from simgames.publish.contents import Course
+from simgames.publish.gate import answers
+from simgames.publish.gate.answers import Kind, Secret, in_words, squeezed
+from simgames.publish.gate.reading import Inner, Text, code_in, files_in, notebook_cells, pictures_in, texts_in
+from simgames.publish.gate.your_turns import answered_task
+from simgames.publish.route import read_route
+
+if TYPE_CHECKING:
+    from simgames.publish.gate.students import KnownStudents
+
+SOLUTIONS: tuple[Kind, ...] = ("model answer", "hidden case")
+# One of these, beside its format, is in each JSON file that the tool keeps.
+RECORD_KEYS = {"options", "written", "classes", "added", "zips", "submissions", "students", "offers", "entered"}
+OUR_PAGES = b'<meta name="generator" content="simgames">'
+
+
+@cache
+def _stock_files() -> set[bytes]:
+    """The package, the guide and the sample class, which anybody can read. They speak of markers and of students."""
+    paths = [*COURSE.glob("instructor/*.*"), *COURSE.glob("instructor/sample_class/*.csv")]
+    return {*package_files().values(), *(path.read_bytes() for path in paths)}
+
+
+@cache
+def _stock_texts() -> frozenset[str]:
+    """All that the stock lessons say."""
+    paths = [stop.path for stop in read_route() if not stop.is_exercise]
+    paths += [path for stop in read_route() for path in stop.files]
+    return frozenset(text.words for path in paths for text in texts_in(Inner(path, (COURSE / path).read_bytes())))
+
+
+@cache
+def _taught() -> tuple[str, str]:
+    """An answer that the stock lessons give is no secret. Here they are as code, and as prose."""
+    whole = "\n".join(_stock_texts())
+    return squeezed(whole), in_words(whole)
+
+
+def _is_a_record(file: Inner) -> bool:
+    if file.content.startswith(b"SQLite format") and b"submitted_notebook" in file.content:  # Formgrader's
+        return True
+    with suppress(ValueError, RecursionError):
+        stored = json.loads(file.content)
+        is_state = isinstance(stored, dict) and isinstance(stored.get("format"), int) and RECORD_KEYS & set(stored)
+        return bool(is_state)
+    return OUR_PAGES in file.content
+
+
+def _at(text: Text) -> str:
+    return f" in {text.place}" if text.place else ""
+
+
+class Gate:
+    def __init__(self, course: Course, lets_through: Collection[Kind] = ()) -> None:
+        self.course = course
+        self.lets_through = lets_through
+        self.lent: set[str] = set()  # the cells in which an exercise gives the answers to an earlier one
+        self.sources = {name: path.read_bytes() for name, path in course.sources.items()}
+
+    @cached_property
+    def _secrets(self) -> list[Secret]:
+        found = [secret for name, source in self.sources.items() for secret in answers.secrets_of(name, source)]
+        return [secret for secret in dict.fromkeys(found) if secret.kind not in self.lets_through]
+
+    @cached_property
+    def _functions(self) -> dict[str, str]:
+        """The exercise that asks for each function."""
+        sources = {} if "model answer" in self.lets_through else self.sources
+        return {function: name for name in sources for function in answers.functions_asked_for(name, sources[name])}
+
+    @cached_property
+    def _private_bytes(self) -> dict[bytes, str]:
+        """What each is."""
+        found: dict[bytes, str] = {}
+        for name in self.course.own:
+            if "model answer" not in self.lets_through:
+                pictures = answers.private_pictures(name, self.sources[name])
+                found |= dict.fromkeys(pictures, f"a picture from a model answer of {name}")
+            if "hidden case" not in self.lets_through:
+                listing = self.course.listing
+                entries = self.course.beside(name)
+                hidden = {entries[path] for path in answers.for_markers_only(name, self.sources[name], list(entries))}
+                for entry in hidden | listing.for_grading.intersection(entries.values()):
+                    found[(listing.home / entry).read_bytes()] = (
+                        f"what only the hidden cases or the markers of {name} use. Keep it from students with "
+                        "`simgames add --for-grading`"
+                    )
+        return {content: what for content, what in found.items() if content.strip()}
+
+    @cached_property
+    def _students(self) -> "KnownStudents":
+        from simgames.publish.gate.students import KnownStudents
+
+        return KnownStudents(self.course.listing.home)
+
+    def secrets_in(self, text: str) -> list[Secret]:
+        forms = squeezed(text), in_words(text)
+        found = [secret for secret in self._secrets if secret.text in forms[secret.is_prose]]
+        return [secret for secret in found if secret.text not in _taught()[secret.is_prose]]
+
+    def _answers_in(self, file: Inner, texts: list[Text]) -> Iterator[str]:
+        own_exercise = file.name.removeprefix("exercises/").removesuffix(".ipynb")
+        for text in texts:
+            for marker in MARKER.findall(text.words):
+                if ("hidden case" if "hidden" in marker.lower() else "model answer") not in self.lets_through:
+                    yield f"has the marker `{marker.strip()}`{_at(text)}. An exercise belongs in instructor/source"
+            if "hidden case" not in self.lets_through and HIDDEN_CASE.search(text.words):
+                yield f"has a hidden case{_at(text)}"
+            for secret in self.secrets_in(text.words):
+                if secret.kind == "model answer" or secret.exercise != own_exercise:  # a case may also be visible
+                    yield f"has a {secret.kind} of {secret.exercise}{_at(text)}"
+        for code in code_in(file) if any("def " in text.words for text in texts) else []:
+            if code.words not in self.lent and code.words not in _stock_texts():
+                for function in self._functions.keys() & set(answers.finished_functions(code.words)):
+                    is_taught = squeezed(f"def {function}") in _taught()[0]
+                    if self._functions[function] != own_exercise and not is_taught:
+                        yield f"has a finished {function}{_at(code)}, which {self._functions[function]} asks for"
+        if "model answer" not in self.lets_through:
+            for number, cell in enumerate(notebook_cells(file), 1):
+                if tags := [tag for tag in tags_of(cell) if "solution" in tag.lower()]:
+                    yield f"has the tag {tags[0]} on cell {number}. That hides a cell only in an exercise's source"
+        for content in pictures_in(file) if self._private_bytes else []:
+            if content in self._private_bytes:
+                yield f"has {self._private_bytes[content]}"
+
+    def _students_in(self, file: Inner, texts: list[Text]) -> Iterator[str]:
+        if not self.course.own and not self.course.has_own_lessons:
+            return
+        from simgames.publish.gate import students
+
+        if students.has_columns_of_students(*file):
+            yield "is a table of students. If it is data about other people, give its columns other titles"
+        for text in texts:
+            if students.PLATFORMS_HEADER.search(text.words):
+                yield f"has part of a gradebook{_at(text)}"
+        named = self._students.named_in("\n".join(text.words for text in texts))
+        if len(named) > 1:
+            yield f"names {len(named)} of your students, such as {named[0]}. Look in its saved outputs too"
+
+    def _objections(self, name: str, content: bytes, among: dict[str, bytes] | None) -> Iterator[str]:
+        for file in files_in(name, content):
+            if file.content in _stock_files():
+                continue
+            texts = [text for text in texts_in(file) if text.words not in _stock_texts()]
+            texts = [text for text in texts if text.words not in self.lent]
+            found = [*self._answers_in(file, texts), *self._students_in(file, texts)]
+            if _is_a_record(file):
+                found.insert(0, "is one of this tool's own records or reports")
+            if not found and (task := answered_task(file.name, notebook_cells(file), self._our_code, among)):
+                found.append(f"has a Your turn that has been answered ({task}). Put its starter code back")
+            yield from (words if file.name == name else f"holds {file.name}, which {words}" for words in found)
+
+    @cached_property
+    def _our_code(self) -> set[str]:
+        """A teaching folder may have the lessons of an earlier version, as they were written there."""
+        course = self.course
+        lessons = {path: (course.root / path).read_bytes() for path in course.paths.values() if path in course.written}
+        untouched = {path: content for path, content in lessons.items() if digest(content) == course.written[path]}
+        return {*_stock_texts(), *(source_of(cell) for pair in untouched.items() for cell in cells_of(*pair))}
+
+    def objection(self, name: str, content: bytes, among: dict[str, bytes] | None = None) -> str:
+        """Why this file may not go out, as the rest of a sentence, or nothing. It would go out `among` those files."""
+        try:
+            return next(self._objections(name, content, among), "")
+        except Problem as problem:
+            return str(problem)
+
+    def check(self, files: dict[str, bytes]) -> None:
+        """Raise Problem unless all of these may go out."""
+        refused = [f"  {name} {why}." for name in files if (why := self.objection(name, files[name], files))]
+        if refused:
+            advice = "Take that out, or keep the whole file back with `simgames hold`. Cells are counted from the top."
+            raise Problem("\n".join(["Nothing was written, since something private would go out.", *refused, advice]))

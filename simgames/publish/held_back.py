@@ -1,0 +1,74 @@
+"""Tell the instructor what stays in the teaching folder, and how to send it."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from simgames.exercise.sources import MAX_DATA
+from simgames.files import command_line, shown_path
+from simgames.publish.contents import Course
+from simgames.publish.gate.checking import Gate
+from simgames.publish.needs import needs_of
+from simgames.publish.signposts import with_true_links
+
+MOST_FROM_A_FOLDER = 5  # files that are named one by one
+
+
+def _unlisted(course: Course, names: list[str]) -> list[str]:
+    listing = course.listing
+    entries = course.other_files + [entry for name in names for entry in course.beside(name).values()]
+    decided = listing.added | listing.for_grading | listing.held | course.stock_files
+    return [entry for entry in entries if entry not in decided]
+
+
+def _shown(course: Course, entries: list[str], others: list[str]) -> list[str]:
+    """Many files in one folder are named as that folder, unless some of the `others` are in it too."""
+    folders = Counter(entry.rpartition("/")[0] for entry in entries)
+    whole = {folder for folder, count in folders.items() if folder and count > MOST_FROM_A_FOLDER}
+    whole = {folder for folder in whole if not any(other.startswith(f"{folder}/") for other in others)}
+    whole -= {entry.rpartition("/")[0] for entry in map(course.entry_of, course.own)}  # that would name the exercise
+    paths = [folder if (folder := entry.rpartition("/")[0]) in whole else entry for entry in entries]
+    return [shown_path(course.listing.home / path) for path in dict.fromkeys(paths)]
+
+
+def _still_spoken_of(course: Course, names: list[str]) -> Iterator[str]:
+    removed = {stop.path for stop in course.route.values()} - set(course.paths.values())
+    removed &= set(course.written)
+    stops = course.stops()
+    for name in names if removed else []:
+        path = course.paths[name]
+        text = with_true_links(path, course.notebook(name), stops, removed | set(course.paths.values()))
+        for need in sorted(needs_of(path, text, removed)):
+            yield f"{path} still speaks of {need.path}, which you have removed."
+
+
+def _changes_that_stay(course: Course) -> Iterator[str]:
+    from simgames.exercise.notebook import holds_work
+
+    for path in sorted(course.root.glob("exercises/*.ipynb")):
+        if holds_work(path):
+            yield f"Your changes to exercises/{path.name} do not go out. Exercises are made from instructor/source."
+    for name in course.edited():
+        if name.startswith("src/") or name == "pyproject.toml":
+            yield f"Your changes to {name} do not go out. Students get the package that grading uses."
+
+
+def tell_held_back(course: Course, names: list[str]) -> None:
+    """The command that we suggest leaves out what the gate would refuse."""
+    home = course.listing.home
+    gate = Gate(course)
+    unlisted = _unlisted(course, names)
+    too_large = [entry for entry in unlisted if (home / entry).stat().st_size > MAX_DATA]
+    private = [entry for entry in unlisted if entry not in too_large]
+    private = [entry for entry in private if gate.objection(entry, (home / entry).read_bytes())]
+    free = _shown(course, [entry for entry in unlisted if entry not in private], private)
+    if private:
+        print(f"Held back as private: {', '.join(_shown(course, private, []))}")
+    if free:
+        print("Held back, since they are not on the list. To send them, run this with those that students should have:")
+        print(" ", command_line("simgames", "add", *free, *course.source_option))
+    if held := [name for name in course.order if course.is_held(name)]:
+        print(f"Held back as you asked: {', '.join(held)}. When it is time, run:", end=" ")
+        print(command_line("simgames", "add", held[0], *course.source_option))
+    if course.has_own_lessons:
+        for line in [*_still_spoken_of(course, names), *_changes_that_stay(course)]:
+            print(line)

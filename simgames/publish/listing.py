@@ -1,0 +1,37 @@
+"""The one list of what goes out to students. The stock course and every exercise are on it, until they are held."""
+
+from pathlib import Path
+
+from simgames.exercise.sources import is_stock, teaching_folder
+from simgames.files import load_state, save_state
+
+
+def records_folder(source: Path) -> Path:
+    """Where the list is kept, and the record of what students have been given."""
+    return source.parent if teaching_folder(source) else source
+
+
+class Listing:
+    """Each entry is a path from `home`, which is the teaching folder, or else the folder of exercises."""
+
+    def __init__(self, source: Path) -> None:
+        self.home = teaching_folder(source) or source.resolve()
+        self.path = records_folder(source.resolve()) / "list.json"
+        stored = {} if is_stock(source) else load_state(self.path)
+        self.added: set[str] = set(stored.get("added", []))
+        self.for_grading: set[str] = set(stored.get("for_grading", []))  # Gradescope gets these, and students do not
+        self.held: set[str] = set(stored.get("held", []))
+
+    def entry(self, path: Path) -> str:
+        """A link is listed under its own name, and not as the file that it leads to."""
+        return (path.parent.resolve() / path.name).relative_to(self.home).as_posix()
+
+    def move(self, entry: str, to: set[str] | None) -> None:
+        for entries in self.added, self.for_grading, self.held:
+            entries.discard(entry)
+        if to is not None:
+            to.add(entry)
+
+    def save(self) -> None:
+        lists = {"added": self.added, "for_grading": self.for_grading, "held": self.held}
+        save_state(self.path, {name: sorted(entries) for name, entries in lists.items()})

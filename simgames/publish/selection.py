@@ -1,0 +1,144 @@
+"""Which of a course's listed files go out this week. A listed file waits for the first notebook that needs it."""
+
+import posixpath
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from simgames.exercise.sources import refuse_clashing_data
+from simgames.files import COURSE, Problem, command_line, shown_path
+from simgames.publish.contents import INSTALLING, Course
+from simgames.publish.gate.answers import without_private_regions
+from simgames.publish.needs import Need, needs_of
+
+
+class Selection(NamedTuple):
+    names: list[str]  # of the lessons and exercises
+    files: dict[str, bytes]  # by each one's path in a hand-out
+    modules: set[str]  # the .py files that a notebook imports
+
+
+class _Tracer:
+    """Follows what notebooks need, through the listed modules and pages that they use."""
+
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        self.entries = {path: path for path in course.other_files}  # by each file's path in a hand-out
+        self.found: dict[str, set[Need]] = {}
+
+    def entries_for(self, name: str) -> dict[str, str]:
+        beside = {f"exercises/{path}": entry for path, entry in self.course.beside(name).items()}
+        return self.entries | beside
+
+    def needs(self, name: str) -> set[Need]:
+        """An exercise needs what its text, its visible checks and its solution's code need."""
+        course = self.course
+        if name not in course.own and not (course.has_own_lessons and name not in course.sources):
+            return set()
+        if name not in self.found:
+            entries = self.entries_for(name)
+            path = course.paths[name]
+            if name in course.own:
+                content = without_private_regions(path, course.own[name].read_bytes())
+            else:
+                content = course.notebook(name)
+            own_files = {
+                file for file, entry in entries.items() if entry not in course.stock_files - course.listing.held
+            }
+            self.found[name] = self.follow(needs_of(path, content, own_files), entries, posixpath.dirname(path))
+        return self.found[name]
+
+    def follow(self, needs: set[Need], entries: dict[str, str], runs_in: str) -> set[Need]:
+        waiting = list(needs)
+        while waiting:
+            path = waiting.pop().path
+            if self.course.is_listed(entries[path]) and path.endswith((".py", ".md", ".ipynb", ".html")):
+                content = (self.course.listing.home / entries[path]).read_bytes()
+                further = needs_of(path, content, entries, runs_in) - needs
+                needs |= further
+                waiting += further
+        return needs
+
+
+def _unlisted(course: Course, user: str, needs: set[Need], entries: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """A link to what is held becomes plain text. An exercise's solution may use a file that is only for grading."""
+    listing = course.listing
+    for need in sorted(needs):
+        entry = entries[need.path]
+        is_kept_back = entry in listing.for_grading or (entry in listing.held and need.how == "link")
+        if not (course.is_listed(entry) or is_kept_back):
+            yield user, entry
+
+
+def _refuse_broken(course: Course, missing: list[tuple[str, str]]) -> None:
+    files = {entry: shown_path(course.listing.home / entry) for _, entry in missing}
+    lines = [f"  {user} needs {files[entry]}, which is not on the list." for user, entry in dict.fromkeys(missing)]
+    if missing:
+        command = command_line("simgames", "add", *files.values(), *course.source_option)
+        advice = f"If students should have that, run: {command}\nIf not, take it out of the notebook that needs it."
+        raise Problem("\n".join(["Nothing was written, since a notebook would go out broken.", *lines, advice]))
+
+
+def _refuse_a_renamed_exam(course: Course, names: list[str]) -> None:
+    """An exercise is on the list from the start, so one that is renamed would lose its hold."""
+    gone = course.missing_held_exercises()
+    if gone and any(name in course.own and name not in course.route for name in names):
+        name = posixpath.basename(gone[0]).removesuffix(".ipynb")
+        raise Problem(
+            f"The exercise {name} is held back, and it is no longer there, so nothing was written. If you have renamed "
+            f"it, run `simgames hold` with its new name. If you have deleted it, run: simgames add {name}"
+        )
+
+
+def select(course: Course, names: list[str], only_exercises: bool = False) -> Selection:
+    """These lessons and exercises, and the listed files that go with them."""
+    _refuse_a_renamed_exam(course, names)
+    tracer = _Tracer(course)
+    files = {course.paths[name]: course.notebook(name) for name in names}
+    needed = {need for name in names for need in tracer.needs(name)}
+    missing = [
+        pair
+        for name in names
+        for pair in _unlisted(course, course.paths[name], tracer.needs(name), tracer.entries_for(name))
+    ]
+    if not only_exercises:
+        added = [path for path in course.other_files if path in course.listing.added]
+        awaited = {need.path for name in course.order for need in tracer.needs(name)} if added else set()
+        for path in set(added) - awaited:  # no notebook needs it, so it goes out at once
+            needs = tracer.follow({Need(path, "link")}, tracer.entries, posixpath.dirname(path))
+            missing += _unlisted(course, path, needs, tracer.entries)
+            needed |= needs
+        wanted = {need.path for need in needed}
+        wanted |= {path for name in names if name in course.route for path in course.route[name].files}
+        wanted |= {name for name in course.edited() if name in INSTALLING}
+        going = [path for path in course.other_files if path in wanted and course.is_listed(path)]
+        files |= {path: (course.root / path).read_bytes() for path in going}
+    _refuse_broken(course, missing)
+
+    data = {name: course.data(name) for name in names}
+    refuse_clashing_data(data)
+    files |= {f"exercises/{path}": content for own in data.values() for path, content in own.items()}
+    return Selection(names, files, {need.path for need in needed if need.how == "import"})
+
+
+def validate_own(course: Course, names: Collection[str]) -> None:
+    for name in filter(course.own.__contains__, names):
+        from simgames.exercise.notebook import has_stock_code
+        from simgames.exercise.validate import refuse_faults_in_text, validate
+
+        exercise = course.exercise(name)
+        if has_stock_code(exercise):
+            refuse_faults_in_text(exercise)
+        else:
+            validate(exercise, course.data(name))
+
+
+def instructors_files(course: Course, names: Collection[str]) -> dict[str, bytes]:
+    """The guide, and for these exercises the sources and the sample class."""
+    ours = [*COURSE.glob("instructor/*.md"), *COURSE.glob("instructor/*.csv")]
+    ours += COURSE.glob("instructor/sample_class/*.csv")
+    files: dict[str, bytes] = {}
+    for name in filter(course.sources.__contains__, names):
+        ours += COURSE.glob(f"instructor/sample_class/{name}/*.ipynb")
+        own = {f"{name}.ipynb": course.sources[name].read_bytes(), **course.data(name, with_hidden=True)}
+        files |= {f"instructor/source/{name}/{path}": content for path, content in own.items()}
+    return files | {path.relative_to(COURSE).as_posix(): path.read_bytes() for path in ours}

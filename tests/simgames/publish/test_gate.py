@@ -1,0 +1,189 @@
+"""A marked secret, wherever an instructor puts it and whatever they then add, is never in what goes out."""
+
+import base64
+import gzip
+import html
+import io
+import json
+import shutil
+import tempfile
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from matplotlib.figure import Figure
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output, new_raw_cell, writes
+from openpyxl import Workbook
+
+from simgames.files import zipped
+from simgames.pages import render
+from simgames.publish.contents import Course
+from simgames.publish.gate.checking import SOLUTIONS, Gate
+from tests.support.lessons import folded_answer
+from tests.support.samples import save, simgames
+from tests.support.teaching import edit, lesson, unzipped, written_exercise
+
+MARK = "xyzzy"
+PICTURE = base64.b64encode(b"\x89PNG" + MARK.encode() * 3).decode()
+MODEL = f"The {MARK} rule wins, since a bust loses all that the turn has gained so far."
+CODE = f"def hold(total):\n    ### BEGIN SOLUTION\n    {MARK} = total >= 20\n    return {MARK}\n    ### END SOLUTION"
+CHECK = f"assert hold(20)\n### BEGIN HIDDEN TESTS\nassert hold(len('{MARK}')) is False\n### END HIDDEN TESTS"
+ROSTER = f"Name,Email\nAna {MARK}ton,ana@example.org\nBo Vancourt,bo@example.org\n"
+SECRETS = {
+    "a model answer": MODEL,
+    "a solution": CODE.replace("    ### BEGIN SOLUTION\n", "").replace("\n    ### END SOLUTION", ""),
+    "a marked solution": f"### Begin solution\n{MARK} = 1\n### End solution",
+    "a hidden case": f"q.hidden('hold({MARK})', True)",
+    "a hidden assertion": f"assert hold(len('{MARK}')) is False",
+    "students": f"0  {MARK}ton, Ana   9\n1  Vancourt, Bo   7",
+}
+
+
+def in_a_notebook(*cells, **metadata):
+    return writes(new_notebook(cells=list(cells), metadata=metadata)).encode()
+
+
+def in_a_workbook(text):
+    book, buffer = Workbook(), io.BytesIO()
+    for line in text.split("\n"):
+        book.active.append([line])
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+def in_a_pdf(text):
+    figure, buffer = Figure(), io.BytesIO()
+    figure.text(0, 0.5, text, family="monospace", size=6)
+    figure.savefig(buffer, format="pdf")
+    return buffer.getvalue()
+
+
+HOLDERS = {  # each file's name, and how a text gets into it
+    "01b_code.ipynb": lambda text: in_a_notebook(new_code_cell(text)),
+    "01b_text.ipynb": lambda text: in_a_notebook(new_markdown_cell(f"<!--\n{text}\n-->")),
+    "01b_raw.ipynb": lambda text: in_a_notebook(new_raw_cell(text)),
+    "01b_output.ipynb": lambda text: in_a_notebook(new_code_cell("1", outputs=[new_output("stream", text=text)])),
+    "01b_widgets.ipynb": lambda text: in_a_notebook(widgets={"state": {"value": text}}),
+    "toolbox/note.ipynb": lambda text: in_a_notebook(new_code_cell("1", metadata={"note": text})),
+    "README.md": str.encode,
+    "toolbox/glossary.md": str.encode,
+    "data/notes.txt": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "data/old.ipynb.bak": lambda text: in_a_notebook(new_code_cell(text)),
+    "data/all.zip": lambda text: zipped({"inner.zip": zipped({"a.py": text.encode()})}),
+    "data/a.txt.gz": lambda text: gzip.compress(text.encode()),
+    "data/book.xlsx": in_a_workbook,
+    "data/printed.pdf": in_a_pdf,
+    "export.html": lambda text: "".join(f"<b>{html.escape(sign)}</b>" for sign in text).encode(),
+    "instructor/source/pig/tools.py": str.encode,
+}
+
+
+def pig_exercise(teaching):
+    answer, test = new_code_cell(CODE), new_code_cell(CHECK)
+    answer.metadata.nbgrader = {"grade_id": "answer", "grade": False, "solution": True, "locked": False}
+    test.metadata.nbgrader = {"grade_id": "hold", "grade": True, "solution": False, "locked": True, "points": 2}
+    model = new_markdown_cell(f"BEGIN SOLUTION\n{MODEL}\n![](attachment:a.png)\nEND SOLUTION")
+    model.attachments = {"a.png": {"image/png": PICTURE}}
+    save(teaching / "roster.csv", ROSTER)
+    return written_exercise(teaching, "pig", answer, test, "## Why? (3 points)", model)
+
+
+@pytest.mark.parametrize("holder", HOLDERS)
+def test_the_gate_finds_every_secret_in_every_holder(teaching, holder):
+    pig_exercise(teaching)
+    course = Course(teaching / "instructor/source")
+    gate, with_solutions = Gate(course), Gate(course, SOLUTIONS)
+    assert gate.objection(holder, HOLDERS[holder]("Roll until you hold, and ask Ana.")) == ""
+    for kind, text in SECRETS.items():
+        content = HOLDERS[holder](text)
+        assert gate.objection(holder, content), kind
+        assert bool(with_solutions.objection(holder, content)) == (kind == "students"), kind
+
+
+PLANTED = [(name, HOLDERS[name], text) for name in HOLDERS for text in SECRETS.values()]
+
+
+@settings(max_examples=12)
+@given(st.lists(st.tuples(st.sampled_from(PLANTED), st.booleans()), min_size=1, max_size=3))
+def test_no_command_lets_a_planted_secret_out(first_week, planted):
+    """A file may have been put on the list while it was still harmless."""
+    with tempfile.TemporaryDirectory() as scratch, chdir(shutil.copytree(first_week, Path(scratch, "teaching"))):
+        pig_exercise(Path())
+        assert simgames("hold", "pig") == 0  # so that the hand-out does not wait for it to be validated
+        secrets = []
+        for (name, holding, text), was_listed in planted:
+            if was_listed:
+                assert simgames("add", save(Path(name), holding("Nothing yet."))) == 0
+            secrets.append(save(Path(name), holding(text)).read_bytes())
+            simgames("add", name)
+        simgames("copy", "../handout", "--zip", "../week1.zip")
+        simgames("gradescope", "pig", "--out", "../autograder.zip")
+        for_students = [path.read_bytes() for path in Path("../handout").rglob("*") if path.is_file()]
+        for_students += unzipped("../week1.zip").values() if Path("../week1.zip").exists() else []
+        assert not any(MARK.encode() in content or content in secrets for content in for_students)
+        autograder = unzipped("../autograder.zip").values() if Path("../autograder.zip").exists() else []
+        assert not any(MODEL.encode() in content or f"{MARK} =".encode() in content for content in autograder)
+        assert not any(b"Vancourt" in content for content in autograder)
+
+
+PRIVATE_FILES = {
+    "data/class.csv": f"Last name;First name;E-mail\n{MARK};Di;d@example.org\n".encode("utf-16"),
+    "data/marks.tsv": b"Marks so far\nName\tGrade\nDi Ode\t7\n",
+    "data/export.md": b"Student,ID,SIS User ID\nDi,5,6\n",
+    "data/renamed.json": json.dumps({"format": 3, "options": {}, "submissions": []}).encode(),
+    "page.html": render("base.html").encode(),
+    "img/tree.png": base64.b64decode(PICTURE),
+    "01b.ipynb": in_a_notebook(new_markdown_cell("![](attachment:b)", attachments={"b": {"image/png": PICTURE}})),
+    "01c.ipynb": in_a_notebook(new_code_cell("x = 1", metadata={"tags": ["solution-only"]})),
+    "mine.py": b"def deal_out(deck):\n    return deck[0::2], deck[1::2]\n",
+    "locked.7z": b"7z\xbc\xaf",
+}
+HARMLESS_FILES = {
+    "data/players.csv": b"name,id,score\nDi Ode,1,7\n",
+    "staff.md": b"| Name | Email |\n|---|---|\n| Di Ode | d@example.org |\n\nAna will help. The end solution is near.",
+    "starter.py": b"def deal_out(deck):\n    ...\n\n# Solution\nx = 1\n",
+}
+
+
+def test_what_is_private_by_its_kind_and_what_only_looks_so(teaching):
+    pig_exercise(teaching)
+    gate = Gate(Course(teaching / "instructor/source"))
+    files = PRIVATE_FILES | HARMLESS_FILES
+    assert [name for name, content in files.items() if gate.objection(name, content)] == list(PRIVATE_FILES)
+
+
+def first_task(cells, is_repair):
+    return next(
+        place
+        for place, cell in enumerate(cells)
+        if "your-turn" in cell.metadata.get("tags", []) and ("repair=True" in cells[place + 1].source) == is_repair
+    )
+
+
+@pytest.mark.parametrize("how", ["in its cell", "a repair", "in a new cell", "only a comment"])
+def test_a_your_turn_that_was_answered_in_a_lecture(teaching, capsys, how):
+    def answer(cells):
+        place = first_task(cells, is_repair=how == "a repair")
+        text = folded_answer(cells[place + 2])
+        if how == "in a new cell":
+            cells.insert(place + 1, new_code_cell(text))
+        else:
+            cells[place].source = f"# Take your time.\n{cells[place].source}" if how == "only a comment" else text
+
+    edit(teaching / "00_start_here.ipynb", answer)
+    is_refused = simgames("copy", "../handout", "--through", "00") == 1
+    assert is_refused == ("a Your turn that has been answered" in capsys.readouterr().err) == (how != "only a comment")
+    assert Path("../handout").exists() != is_refused
+
+
+def test_an_exercise_keeps_its_outputs_and_its_metadata_to_itself(teaching):
+    note = new_markdown_cell(MARK, metadata={"tags": ["Solution"]})
+    shown = new_code_cell("1", metadata={"colab": {"note": MARK}}, outputs=[new_output("stream", text=MARK)])
+    source = written_exercise(teaching, "essay", shown, note, "## Why? (3 points)", "BEGIN SOLUTION\nSo.\nEND SOLUTION")
+    save(source, source.read_text("utf-8").replace('\n "metadata": {}', f'\n "metadata": {{"notes": "{MARK}"}}'))
+    lesson(source.with_name("essay-Copy1.ipynb"), MARK)
+    assert simgames("copy", "../handout") == simgames("gradescope", "essay") == 0
+    contents = [Path("../handout/exercises/essay.ipynb").read_bytes(), *unzipped("essay-autograder.zip").values()]
+    assert not any(MARK.encode() in content for content in contents)

@@ -1,0 +1,127 @@
+"""Only what is on the list goes out, and no notebook goes out without a file that it needs."""
+
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from simgames.publish.lending import LEFT_OUT
+from simgames.publish.needs import needs_of
+from tests.support.samples import save, simgames
+from tests.support.teaching import add_poker, dead_links, edit, lesson, unzipped, written_exercise
+
+HANDOUT = Path("../handout")
+
+
+def handed_out(*options):
+    assert simgames("copy", HANDOUT, *options) == 0
+    paths = {path.relative_to(HANDOUT).as_posix() for path in HANDOUT.rglob("*") if path.is_file()}
+    return {path for path in paths if not path.startswith("src/")}
+
+
+def suggested(said):
+    return shlex.split(said[said.index("simgames add") :].split("\n")[0])[1:]
+
+
+def test_nothing_goes_out_for_its_name_or_its_folder_and_one_command_sends_it(teaching, capsys):
+    stock = handed_out()
+    own = {"02b my poker.ipynb", "toolbox/Untitled.ipynb", "data/deck.csv", "syllabus.md"}
+    for name in own:
+        lesson(teaching / name, "# Poker") if name.endswith("ipynb") else save(teaching / name, "text")
+    save(teaching / "instructor/source/war/notes.txt", "text")
+    save(teaching / "gradebook.csv", "Student,ID\nAna Quill,5\n")
+    edit(teaching / "01_war.ipynb", lambda cells: cells.append(new_code_cell('# open("gradebook.csv")')))
+    capsys.readouterr()
+    assert handed_out() == stock
+    said = capsys.readouterr().out
+    assert "Held back as private: gradebook.csv\n" in said
+
+    assert simgames(*suggested(said)) == 0
+    assert handed_out() == stock | own | {"exercises/notes.txt"}
+    assert "Next: [Poker](../02b%20my%20poker.ipynb)." in (HANDOUT / "exercises/war.ipynb").read_text("utf-8")
+    assert list(dead_links(HANDOUT)) == []
+    assert simgames("add", "gradebook.csv") == simgames("add", "instructor/decisions.csv") == 1
+    assert simgames("hold", "data", "02b my poker", "toolbox/Untitled.ipynb", "syllabus.md") == 0
+    assert handed_out() == stock | {"exercises/notes.txt"}
+
+
+FILES = ["img/a b.png", "tools.py", "games/pig.py", "data/rain.csv"]
+
+
+@pytest.mark.parametrize(
+    "cell, needed",
+    [
+        ('![Board](img/a%20b.png "Title")', "img/a b.png"),
+        ("![Board][board]\n\n[board]: <img/a b.png>", "img/a b.png"),
+        ('<p><img width=5 src="./img/a b.png"></p>', "img/a b.png"),
+        ('I keep it in "tools.py", and `[x](tools.py)` is code, as is $[x](tools.py)$.', None),
+        (new_code_cell("from tools import SIDES"), "tools.py"),
+        (new_code_cell("%time 1\nfrom games import pig"), "games/pig.py"),
+        (new_code_cell("%run tools.py"), "tools.py"),
+        (new_code_cell('open(f"data/{name}.csv")'), "data/rain.csv"),
+        (new_code_cell('Path("data") / "rain.csv"'), "data/rain.csv"),
+        (new_code_cell('glob("data/*.csv")'), "data/rain.csv"),
+        (new_code_cell('print("*", f"{x}", "data")  # open("tools.py")'), None),
+    ],
+)
+def test_what_a_notebook_needs(tmp_path, cell, needed):
+    content = lesson(tmp_path / "a.ipynb", cell).read_bytes()
+    assert {need.path for need in needs_of("a.ipynb", content, FILES)} == {needed} - {None}
+
+
+def test_a_lesson_never_goes_out_broken_and_its_files_wait_for_it(teaching, capsys):
+    lesson(teaching / "01b_dice.ipynb", "# Dice", new_code_cell("import tools"))
+    save(teaching / "tools.py", "SIDES = open('sides.txt').read()")
+    save(teaching / "sides.txt", "6")
+    assert simgames("add", "01b_dice.ipynb") == 0
+    for missing in "tools.py", "sides.txt":
+        assert simgames("copy", HANDOUT) == 1 and not HANDOUT.exists()
+        said = capsys.readouterr().err
+        assert f"01b_dice.ipynb needs {missing}" in said and simgames(*suggested(said)) == 0
+    assert handed_out("--through", "01").isdisjoint(["tools.py", "sides.txt"])
+    assert handed_out() >= {"tools.py", "sides.txt"}
+
+    assert simgames("copy", "../colleague", "--solutions") == 0  # which is a teaching folder with the same list
+    assert simgames("copy", "../theirs", "--source", "../colleague/instructor/source") == 0
+    assert (teaching.parent / "theirs/sides.txt").exists()
+
+
+def test_an_exam_is_held_wherever_it_stands_and_even_if_it_is_half_written_or_renamed(teaching, capsys):
+    assert simgames("new", "midterm", "--after", "01") == simgames("hold", "midterm") == 0
+    source = teaching / "instructor/source/midterm/midterm.ipynb"
+    edit(source, lambda cells: cells.append(new_code_cell("### BEGIN SOLUTION")))
+    edit(teaching / "01_war.ipynb", lambda cells: cells.append(new_markdown_cell("[Exam](exercises/midterm.ipynb)")))
+    assert "exercises/midterm.ipynb" not in handed_out()
+    assert not any(b"midterm" in path.read_bytes() for path in HANDOUT.rglob("*.ipynb"))
+
+    shutil.rmtree(source.parent)
+    written_exercise(teaching, "exam")
+    assert simgames("copy", HANDOUT) == 1 and "If you have renamed it" in capsys.readouterr().err
+    assert simgames("hold", "exam") == 0 and "exercises/exam.ipynb" not in handed_out()
+    assert simgames("add", "exam") == 0 and "exercises/exam.ipynb" in handed_out()
+
+
+def test_gradescope_gets_the_hidden_cases_data_and_no_stray_file(teaching, capsys):
+    folder = add_poker(teaching).parent
+    save(folder / "draft.txt", "notes")
+    assert simgames("gradescope", "poker") == 0
+    data = {name for name in unzipped("poker-autograder.zip") if name.startswith("data/")}
+    assert data == {"data/scores.csv", "data/more/low.csv"}
+    assert simgames("hold", folder / "more/low.csv") == 0
+    assert simgames("gradescope", "poker") == 1 and "simgames add --for-grading" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("options", [[], ["--through", "qwixx_3_strategy"], ["--through", "09"], ["--solutions"]])
+def test_stage_3_gives_stage_1s_answers_only_when_through_reaches_it(tmp_path, options):
+    assert simgames("copy", tmp_path, *options) == 0
+    text = (tmp_path / "exercises/qwixx_3_strategy.ipynb").read_text("utf-8")
+    assert ("def play_roll" in text, LEFT_OUT in text) == (bool(options), not options)
+
+
+def test_a_look_ahead_leaves_nothing_behind_and_a_folder_with_solutions_is_no_hand_out(teaching, capsys):
+    assert "exercises/war.ipynb" in handed_out()
+    assert "exercises/war.ipynb" not in handed_out("--through", "01")
+    assert simgames("copy", HANDOUT, "--solutions") == 0
+    assert simgames("copy", HANDOUT) == 1 and "holds solutions" in capsys.readouterr().err
