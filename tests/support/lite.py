@@ -42,6 +42,12 @@ def new_page(chromium, offline=True, **options):
     return page
 
 
+def never_start_python(page):
+    """For a test that runs no cell. The kernel waits forever for a Pyodide that does nothing."""
+    idle = "export const loadPyodide = () => new Promise(() => {})"
+    page.context.route("**/pyodide.mjs", lambda route: route.fulfill(body=idle, content_type="text/javascript"))
+
+
 def wait_for_python(page):
     page.wait_for_function("window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'")
 
@@ -63,10 +69,14 @@ def place_of(page, words):
     return next(index for index, source in enumerate(sources(page)) if words in source)
 
 
+def type_over(page, index, source):
+    page.evaluate(f"source => {CELLS}[{index}].model.sharedModel.setSource(source)", source)
+
+
 def run_cell(page, index, source=None):
     """Run one cell, perhaps after typing over it, and return its outputs."""
     if source is not None:
-        page.evaluate(f"source => {CELLS}[{index}].model.sharedModel.setSource(source)", source)
+        type_over(page, index, source)
     page.evaluate(f"{lab.NOTEBOOK}.activeCellIndex = {index}")
     lab.command(page, "notebook:run-cell")
     return page.evaluate(f"{CELLS}[{index}].model.outputs?.toJSON() ?? []")

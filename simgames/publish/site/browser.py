@@ -8,7 +8,7 @@ from pathlib import Path
 
 from jupyterlite_pyodide_kernel.constants import PYODIDE_KERNEL_PLUGIN_ID
 
-from simgames.files import Problem, write, zipped
+from simgames.files import TEMPLATES, Problem, write, zipped
 from simgames.publish.site.tools import run_tool
 
 # We supply these, as they are installed here. Python itself, NumPy and matplotlib come with Pyodide.
@@ -18,7 +18,8 @@ EXTENSIONS = {  # any other that is installed here, such as nbgrader's, stays ou
     "jupyterlite_pyodide_kernel": "@jupyterlite/pyodide-kernel-extension",
 }
 FROM_THE_KERNEL = "../../../../wheels"  # Pyodide finds a wheel from the kernel's script, which is four folders deep
-AUTOSAVE_SECONDS = 3
+# The book's buttons share scripts with our own extension, so they are all in lite/work and not in lite/extensions.
+OUR_EXTENSION = {"name": "simgames-work", "load": "../../work/extension.js", "extension": "./extension"}
 
 
 def _wheel(name: str, version: str, files: dict[str, bytes]) -> tuple[str, bytes]:
@@ -66,7 +67,7 @@ def build_browser_edition(
         "appName": "Simulating Games",
         "exposeAppInBrowser": True,
         "litePluginSettings": {PYODIDE_KERNEL_PLUGIN_ID: kernel},
-        "settingsOverrides": {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": AUTOSAVE_SECONDS}},
+        "federated_extensions": [OUR_EXTENSION],
     }
     building = {
         "apps": ["lab"],
@@ -78,6 +79,8 @@ def build_browser_edition(
     write(work / "jupyter-lite.json", json.dumps({"jupyter-lite-schema-version": 0, "jupyter-config-data": settings}))
     write(work / "jupyter_lite_config.json", json.dumps({"LiteBuildConfig": building}))
     run_tool("jupyterlite_core", ["build"], work)
+    for path in (TEMPLATES / "site/work").iterdir():
+        write(out / "work" / path.name, path.read_bytes())
     if pyodide:
         shutil.copytree(pyodide, out / "pyodide")
     for name, content in wheels.items():

@@ -11,16 +11,12 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 
 from tests.support import lab, lite
-from tests.support.samples import COURSE, read_csv, save, simgames
+from tests.support.samples import COURSE, save, simgames
 from tests.tools import parts
 from tests.tools.signposts import ROUTE
 
 expect.set_options(timeout=30_000)
 PAGES = ["index.html", "running.html", "toolbox/glossary.html", *(s.path.replace(".ipynb", ".html") for s in ROUTE)]
-RIGHT = "def deal_out(deck):\n    return deck[::2], deck[1::2]"
-ENDLESS = (
-    "def deal_out(deck):\n    while True:\n        try:\n            deck = deck\n        except:\n            pass"
-)
 
 
 def build(folder, *options):
@@ -129,51 +125,3 @@ def test_axe_finds_no_fault_in_the_book(site, chromium, theme, width, pages):
             for fault in page.evaluate("rules => axe.run(rules)", rules)["violations"]:
                 faults.setdefault(fault["id"], (name, fault["nodes"][0]["html"], fault["nodes"][0]["failureSummary"]))
     assert faults == {}
-
-
-@lab.needs_chromium
-@parts.needs_parts
-def test_a_student_with_only_a_browser(tmp_path, chromium):
-    site = build(tmp_path / "games", "--through", "war")
-    with lite.served(site) as address:
-        page = lite.new_page(chromium)
-        page.goto(f"{address}/index.html")
-        page.get_by_role("article").get_by_role("link", name="1. War").click()
-        page.get_by_role("link", name="Run it in your browser").click()
-        lite.wait_for_python(page)
-        assert "saved in this browser" in lite.text_of(lite.run_cell(page, 1))
-        lite.run_cell(page, lite.place_of(page, "from helpers import checks"))
-        lite.run_cell(page, lite.place_of(page, "war_stepper(["))
-        page.locator(".sg-panel").get_by_role("button", name="Next").click()
-        expect(page.locator(".sg-panel")).to_contain_text("Round 1: 6 beats 4")
-
-        page.goto(f"{address}/exercises/war.html")
-        page.get_by_role("link", name="Run it in your browser").click()
-        lite.wait_for_python(page)
-        assert lite.open_tabs(page) == ["war.ipynb"]  # chapter 1 does not come back, to start a second Python
-        lite.run_cell(page, lite.place_of(page, "from helpers import checks"))
-        answer = lite.place_of(page, "def deal_out")
-        for source, verdict in ("def deal_out(deck): return deck", "✗"), (ENDLESS, "ran out of time"), (RIGHT, "✓"):
-            lite.run_cell(page, answer, source)
-            assert verdict in lite.text_of(lite.run_cell(page, answer + 1))
-        page.wait_for_function("!window.jupyterapp.shell.currentWidget.context.model.dirty")  # it saves by itself
-
-        build(site, "--through", "04")  # the next week
-        page.reload()
-        lite.wait_for_python(page)
-        assert lite.sources(page)[answer] == RIGHT
-        page.get_by_role("menuitem", name="File", exact=True).click()
-        with page.expect_download() as download:
-            page.get_by_role("menuitem", name="Download").click()
-        download.value.save_as(tmp_path / "in/ada.ipynb")
-
-        # The new week's files have arrived. This kernel will do for them, since starting another is slow.
-        tests = "from helpers.checks import run_pytest\nrun_pytest('../first_tests')"
-        assert "1 failed" in lite.text_of(lite.run_cell(page, 1, tests))
-        lite.run_cell(page, 1, "open('../first_tests/test_scoring.py', 'w').write('def test_it(): assert True')")
-        assert "1 passed" in lite.text_of(lite.run_cell(page, 1, tests))
-        assert page.elsewhere == []
-
-    assert simgames("grade", "war", tmp_path / "in", "--out", tmp_path / "out") == 0
-    row = read_csv(tmp_path / "out/grades.csv")["ada"]
-    assert (row["score"], row["deal_out"], row["status"]) == ("4", "4", "ok")

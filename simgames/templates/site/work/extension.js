@@ -1,0 +1,20 @@
+// Our JupyterLab extension. It has the shape of one that JupyterLab's builder makes, so that a build needs no Node.js.
+(window._JUPYTERLAB ??= {})["simgames-work"] = {
+  init() {},
+  async get() {
+    const [{ keepSaved }, { nameOf }] = await Promise.all([import("./saving.js"), import("./storage.js")]);
+
+    function activate(app) {
+      const seen = new WeakSet(); // two views of one file share a context
+      function createNew(_, context) {
+        if (!seen.has(context)) context.ready.then(() => keepSaved(app, context));
+        seen.add(context);
+      }
+      for (const kind of ["Notebook", "Editor"]) app.docRegistry.addWidgetExtension(kind, { createNew });
+
+      // File > Download clicks a link that names the whole path, which a browser would turn into exercises_war.ipynb.
+      addEventListener("click", ({ target }) => target.download && (target.download = nameOf(target.download)), true);
+    }
+    return () => ({ id: "simgames-work:plugin", autoStart: true, activate });
+  },
+};

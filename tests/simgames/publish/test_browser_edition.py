@@ -1,0 +1,231 @@
+"""The browser edition, in Chromium and with no network. Python is slow to start, so only one test starts it."""
+
+import json
+from functools import partial
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import lab, lite
+from tests.support.samples import read_csv, simgames
+from tests.tools import parts
+
+pytestmark = [lab.needs_chromium, parts.needs_parts]
+expect.set_options(timeout=30_000)
+WAR = "exercises/war.ipynb"
+CONTEXT = "window.jupyterapp.shell.currentWidget.context"
+RIGHT = "def deal_out(deck):\n    return deck[::2], deck[1::2]"
+ENDLESS = (
+    "def deal_out(deck):\n    while True:\n        try:\n            deck = deck\n        except:\n            pass"
+)
+# Storage does its work, but its answer to a save is held back until `release()`.
+HOLD_SAVES = """() => {
+    const contents = window.jupyterapp.serviceManager.contents, save = contents.save.bind(contents);
+    const released = new Promise(resolve => window.release = resolve);
+    contents.save = async (...given) => {
+        const answer = await save(...given);
+        window.isHeld = true;
+        await released;
+        return answer;
+    };
+}"""
+AN_HOUR_PASSES = """() => {
+    const Real = Date;
+    window.Date = class extends Real {
+        constructor(...given) { super(...(given.length ? given : [Real.now() + 3600_000])) }
+    };
+}"""
+
+
+def build(folder, through):
+    assert simgames("site", folder, "--pyodide", parts.PYODIDE, "--through", through) == 0
+    return folder
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    return build(tmp_path_factory.mktemp("host") / "games", "war")
+
+
+@pytest.fixture(scope="module")
+def address(site):
+    with lite.served(site) as address:
+        yield address
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with lab.browser() as browser:
+        yield browser
+
+
+@pytest.fixture
+def new_device(chromium):
+    yield partial(lite.new_page, chromium)
+    for context in chromium.contexts:
+        context.close()
+
+
+def open_war(page, address):
+    """Go to the exercise as a student does, and return the place of its first answer."""
+    lite.never_start_python(page)
+    page.goto(f"{address}/exercises/war.html")
+    page.get_by_role("link", name="Run it in your browser").click()
+    page.wait_for_function("window.jupyterapp?.shell.currentWidget?.context?.isReady")
+    return lite.place_of(page, "def deal_out")
+
+
+def wait_until_saved(page):
+    page.wait_for_function(f"!{CONTEXT}.model.dirty", timeout=30_000)
+
+
+def stored(page, path):
+    read = "path => window.jupyterapp.serviceManager.contents.get(path, {content: true})"
+    return [cell["source"] for cell in page.evaluate(read, path)["content"]["cells"]]
+
+
+def file_download(page):
+    page.get_by_role("menuitem", name="File", exact=True).click()
+    with page.expect_download() as download:
+        page.get_by_role("menuitem", name="Download").click()
+    return download.value
+
+
+def book_download(page):
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the notebook").click()
+    return download.value
+
+
+def sources_in(download):
+    assert download.suggested_filename == "war.ipynb"
+    return [cell.source for cell in nbformat.read(download.path(), 4).cells]
+
+
+def upload(page, name, text):
+    """Return the page's message."""
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Upload your work").click(timeout=30_000)
+    chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": text.encode()})
+    return page.locator(".ways").get_by_role("status")
+
+
+def answered(site, answer):
+    notebook = nbformat.read(site / "lite/files" / WAR, 4)
+    next(cell for cell in notebook.cells if cell.source.startswith("def deal_out")).source = answer
+    return json.dumps(notebook)
+
+
+def test_a_slow_save_brings_no_dialog_and_no_answer_is_left_behind(address, new_device):
+    page = new_device()
+    answer = open_war(page, address)
+    lite.type_over(page, answer, "def deal_out(deck): 1")
+    wait_until_saved(page)
+    page.evaluate(AN_HOUR_PASSES)
+    page.evaluate(HOLD_SAVES)
+    lite.type_over(page, answer, "def deal_out(deck): 2")
+    page.wait_for_function("window.isHeld")
+    lite.type_over(page, answer, "def deal_out(deck): 3")
+    page.evaluate(f"void {CONTEXT}.save()")  # as Ctrl+S does, while the autosave is unfinished
+    stored(page, WAR)  # by now, a save that did not wait for its turn has seen a newer file
+    expect(page.get_by_text("File Changed")).to_have_count(0)
+
+    page.get_by_role("menuitem", name="Help", exact=True).click()  # a browser only asks somebody who has clicked
+    page.keyboard.press("Escape")
+    page.once("dialog", lambda prompt: prompt.dismiss())
+    with page.expect_event("dialog") as prompt:
+        page.evaluate("setTimeout(() => location.reload())")
+    assert prompt.value.type == "beforeunload"
+
+    page.evaluate(AN_HOUR_PASSES)  # JupyterLab's autosave would now rest for ten
+    page.evaluate("release()")
+    wait_until_saved(page)
+    lite.type_over(page, answer, "def deal_out(deck): 4")
+    wait_until_saved(page)
+    lite.type_over(page, answer, RIGHT)
+    assert sources_in(file_download(page))[answer] == RIGHT
+    page.goto(f"{address}/exercises/war.html")
+    assert sources_in(book_download(page))[answer] == RIGHT
+
+
+def test_two_tabs_follow_each_other_and_a_real_conflict_keeps_both(address, new_device):
+    first = new_device()
+    second = first.context.new_page()
+    answer = open_war(first, address)
+    open_war(second, address)
+    lite.type_over(first, answer, "seen by both")
+    wait_until_saved(first)
+    second.evaluate("dispatchEvent(new Event('focus'))")  # under Playwright, every tab always has the focus
+    second.wait_for_function(f"{CONTEXT}.model.toString().includes('seen by both')", timeout=30_000)
+    second.evaluate(f"{CONTEXT}.save()")  # a newer file with the same work is no conflict
+
+    lite.type_over(first, answer, "from the first")
+    wait_until_saved(first)
+    lite.type_over(second, answer, "from the second")
+    expect(second.get_by_text("That version is kept as war-copy1.ipynb")).to_be_visible()
+    wait_until_saved(second)
+    assert stored(second, WAR)[answer] == "from the second"
+    assert stored(second, "exercises/war-copy1.ipynb")[answer] == "from the first"
+
+
+def test_work_is_carried_to_another_device_and_a_wrong_file_is_refused(site, address, new_device):
+    page = new_device()
+    page.goto(f"{address}/exercises/war.html")
+    original = (site / "lite/files" / WAR).read_text("utf-8")
+    for name, text, message in [
+        ("war.pdf", "%PDF", "war.pdf is not a notebook"),
+        ("odd.ipynb", '{"nbformat": 4, "metadata": {}, "cells": [null]}', "odd.ipynb is not a notebook"),
+        ("war.ipynb", (site / "lite/files/01_war.ipynb").read_text("utf-8"), "is not the notebook of this page"),
+        ("war.ipynb", original, "is the original, with no work in it"),
+    ]:
+        expect(upload(page, name, text)).to_contain_text(message)
+    assert book_download(page).path().read_text("utf-8") == original
+
+    earlier = "def deal_out(deck): return '♠'"
+    expect(upload(page, "war.ipynb", answered(site, earlier))).to_contain_text("Your work is now in this browser")
+    expect(upload(page, "war (1).ipynb", answered(site, RIGHT))).to_contain_text("as exercises/war-copy1.ipynb")
+    answer = open_war(page, address)
+    assert lite.sources(page)[answer] == RIGHT
+    assert stored(page, "exercises/war-copy1.ipynb")[answer] == earlier
+
+
+def test_a_student_with_only_a_browser(tmp_path, site, address, new_device):
+    page = new_device()
+    page.goto(f"{address}/index.html")
+    page.get_by_role("article").get_by_role("link", name="1. War").click()
+    page.get_by_role("link", name="Run it in your browser").click()
+    lite.wait_for_python(page)
+    assert "saved in this browser" in lite.text_of(lite.run_cell(page, 1))
+    lite.run_cell(page, lite.place_of(page, "from helpers import checks"))
+    lite.run_cell(page, lite.place_of(page, "war_stepper(["))
+    page.locator(".sg-panel").get_by_role("button", name="Next").click()
+    expect(page.locator(".sg-panel")).to_contain_text("Round 1: 6 beats 4")
+
+    page.goto(f"{address}/exercises/war.html")
+    page.get_by_role("link", name="Run it in your browser").click()
+    lite.wait_for_python(page)
+    assert lite.open_tabs(page) == ["war.ipynb"]  # chapter 1 does not come back, to start a second Python
+    lite.run_cell(page, lite.place_of(page, "from helpers import checks"))
+    answer = lite.place_of(page, "def deal_out")
+    for source, verdict in ("def deal_out(deck): return deck", "✗"), (ENDLESS, "ran out of time"), (RIGHT, "✓"):
+        lite.run_cell(page, answer, source)
+        assert verdict in lite.text_of(lite.run_cell(page, answer + 1))
+    wait_until_saved(page)
+
+    build(site, "04")  # the next week
+    page.reload()
+    lite.wait_for_python(page)
+    assert lite.sources(page)[answer] == RIGHT
+    file_download(page).save_as(tmp_path / "in/ada.ipynb")
+
+    # The new week's files have arrived. This kernel will do for them, since starting another is slow.
+    tests = "from helpers.checks import run_pytest\nrun_pytest('../first_tests')"
+    assert "1 failed" in lite.text_of(lite.run_cell(page, 1, tests))
+    lite.run_cell(page, 1, "open('../first_tests/test_scoring.py', 'w').write('def test_it(): assert True')")
+    assert "1 passed" in lite.text_of(lite.run_cell(page, 1, tests))
+    assert page.elsewhere == []
+
+    assert simgames("grade", "war", tmp_path / "in", "--out", tmp_path / "out") == 0
+    row = read_csv(tmp_path / "out/grades.csv")["ada"]
+    assert (row["score"], row["deal_out"], row["status"]) == ("4", "4", "ok")
