@@ -22,7 +22,7 @@ jobs:
       - id: pages
         uses: actions/configure-pages@v5
       - run: python -m pip install ".[site]"
-      # Stage 3 gives away stage 1, and chapter 11 gives away stage 3. To hold them back, set the variable THROUGH.
+      # To publish the course week by week, set the variable THROUGH.
       - run: simgames site _site --url "$ADDRESS" ${THROUGH:+--through "$THROUGH"}
         env:
           ADDRESS: ${{ steps.pages.outputs.base_url }}

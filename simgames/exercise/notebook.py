@@ -124,7 +124,7 @@ def _update_labels(source: NotebookNode, file_name: str) -> None:
                     f"{file_name}, cell {number}, has a label of nbgrader's version {version}, and we read up to "
                     f"version {SCHEMA_VERSION}. Delete `nbgrader` from the cell's metadata, and it is labelled afresh."
                 )
-            MetadataValidator(log=_QUIET).upgrade_cell_metadata(cell)
+            MetadataValidator().upgrade_cell_metadata(cell)
 
 
 def _fill_empty_checks(notebook: NotebookNode) -> None:

@@ -73,6 +73,9 @@ class KnownStudents:
         if not self.people:
             return []
         found = words(text)
+        joined = "".join(found)
+        if not any(key in joined for key in self.people):
+            return []
         runs = ("".join(found[start : start + count]) for count in range(1, 7) for start in range(len(found)))
         names = {self.people[run] for run in runs if run in self.people}
         return list({"".join(sorted(name_key(name))): name for name in sorted(names)}.values())

@@ -35,7 +35,10 @@ FAULTS = {
     "hidden=True": (code(ANSWER, CHECK + '\n    q.expect(\n"double(7)", 14, hidden=True)'), "cell 3: put each"),
     "after the end": (["## Why? (3 points)", MODEL + "\n\n1 for each reason"], "cell 3: students would get what"),
     "a rubric": (["## Why? (3 points)", MODEL, "**Rubric:** 1 for each reason"], "cell 4: students would get `**Rub"),
-    "a second answer": ([*code(ANSWER, CHECK, "def double(n):\n    return 2 * n")], "model answer of own in cell"),
+    "a second answer": (
+        [*code(ANSWER, CHECK), "<!--\ndef double(n):\n    return 2 * n\n-->"],
+        "model answer of own in cell",
+    ),
     "half a statement": (
         code("def double(n):\n    return (\n    ### BEGIN SOLUTION\n    2 * n\n    ### END SOLUTION\n    )", CHECK),
         "cell 2: without its marked lines it is not Python",

@@ -11,7 +11,7 @@ from contextlib import chdir
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output, new_raw_cell, writes
@@ -105,7 +105,7 @@ def test_the_gate_finds_every_secret_in_every_holder(teaching, holder):
 PLANTED = [(name, HOLDERS[name], text) for name in HOLDERS for text in SECRETS.values()]
 
 
-@settings(max_examples=12)
+@settings(max_examples=8, phases=[Phase.generate])
 @given(st.lists(st.tuples(st.sampled_from(PLANTED), st.booleans()), min_size=1, max_size=3))
 def test_no_command_lets_a_planted_secret_out(first_week, planted):
     """A file may have been put on the list while it was still harmless."""

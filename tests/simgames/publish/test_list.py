@@ -27,7 +27,7 @@ def suggested(said):
 
 def test_nothing_goes_out_for_its_name_or_its_folder_and_one_command_sends_it(teaching, capsys):
     stock = handed_out()
-    own = {"02b my poker.ipynb", "toolbox/Untitled.ipynb", "data/deck.csv", "syllabus.md"}
+    own = {"01b my poker.ipynb", "toolbox/Untitled.ipynb", "data/deck.csv", "syllabus.md"}
     for name in own:
         lesson(teaching / name, "# Poker") if name.endswith("ipynb") else save(teaching / name, "text")
     save(teaching / "instructor/source/war/notes.txt", "text")
@@ -40,10 +40,10 @@ def test_nothing_goes_out_for_its_name_or_its_folder_and_one_command_sends_it(te
 
     assert simgames(*suggested(said)) == 0
     assert handed_out() == stock | own | {"exercises/notes.txt"}
-    assert "Next: [Poker](../02b%20my%20poker.ipynb)." in (HANDOUT / "exercises/war.ipynb").read_text("utf-8")
+    assert "Next: [Poker](01b%20my%20poker.ipynb)." in (HANDOUT / "01_war.ipynb").read_text("utf-8")
     assert list(dead_links(HANDOUT)) == []
     assert simgames("add", "gradebook.csv") == simgames("add", "instructor/decisions.csv") == 1
-    assert simgames("hold", "data", "02b my poker", "toolbox/Untitled.ipynb", "syllabus.md") == 0
+    assert simgames("hold", "data", "01b my poker", "toolbox/Untitled.ipynb", "syllabus.md") == 0
     assert handed_out() == stock | {"exercises/notes.txt"}
 
 

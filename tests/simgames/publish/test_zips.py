@@ -84,7 +84,7 @@ def test_a_module_and_data_replace_the_old_ones_and_a_script_goes_beside_it(teac
 
 
 def test_a_revised_exercise_says_what_changed_and_is_graded_as_any_other(teaching, tmp_path):
-    source = "instructor/source/war/war.ipynb"
+    source = teaching / "instructor/source/war/war.ipynb"
     week("week1")
     edit(source, lambda cells: cells[3].update(source=cells[3].source + "\n\nAn empty deck gives two empty piles."))
     ((name, content),) = week("week2").items()
