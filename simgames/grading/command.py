@@ -18,7 +18,7 @@ from simgames.grading import formgrader, guards
 from simgames.grading.autograde import Settings, autograde
 from simgames.grading.final_marks import final_marks, matcher_of
 from simgames.grading.flags import Flag
-from simgames.grading.folder import GradedFolder, Result, RosterCopy
+from simgames.grading.folder import GradedFolder, Result
 from simgames.grading.migrate.graded_folder import open_folder, seed_terms
 from simgames.grading.people import People
 from simgames.grading.reports import write_reports
@@ -36,7 +36,7 @@ from simgames.grading.works import History
 from simgames.intake.answers import answers_in
 from simgames.intake.downloads import collect
 from simgames.intake.matching import Matcher
-from simgames.platforms.mark_column import MarkColumn, has_column
+from simgames.platforms.mark_column import MarkColumn, title_in
 from simgames.platforms.roster import Roster
 from simgames.runner.run_all import allowed_for, kernel_threads
 from simgames.similarity.public import public_work
@@ -83,27 +83,31 @@ def _open(given: Namespace) -> tuple[GradedFolder, Path, Exercise]:
 def _new_roster(given: Namespace, folder: GradedFolder) -> Roster | None:
     if given.roster:
         return Roster(given.roster)
+    replacement = None
     try:
-        return guards.replaced_roster(folder)
+        replacement = guards.replaced_roster(folder)
     except Problem:
         name = Path(folder.options["roster"]).name
         print(f"{name} is no longer this exercise's roster, so the folder's own copy is used.")
-        return None
+    return replacement or guards.neighbors_newer_export(folder)
 
 
 def _take_roster(given: Namespace, folder: GradedFolder, roster: Roster | None, notices: list[str]) -> None:
     if roster and guards.is_out_of_date(folder, roster):
         notices.append(f"{roster.name} is older than the roster that this folder has, so that one was kept.")
     elif roster:
-        if not given.column and not has_column(roster, folder.options.get("column") or ""):
-            folder.options.pop("column", None)  # it was a column of another roster
+        if not given.column:
+            chosen = folder.options.pop("column", None)  # it may be a column of another roster
+            if title := title_in(roster, chosen, guards.latest_column(folder, chosen)):
+                folder.options["column"] = title
         MarkColumn(roster, folder.exercise, 1, folder.options.get("column"))  # which may refuse it
         if folder.rosters and not guards.matches_in(
             folder.read_rosters()[-1], folder.submissions.values(), folder.exercise
         ):
             folder.rosters.pop()  # it was a mistake
         folder.keep_roster(roster)
-        remembered(folder.options, folder.path, roster=roster.path)
+        if roster.name == roster.path.name:  # and so is no other folder's copy
+            remembered(folder.options, folder.path, roster=roster.path)
     if (given.column or given.replace_marks) and not folder.rosters:
         raise Problem("--column and --replace-marks are about a roster, so they need --roster.")
     if given.replace_marks:
@@ -167,7 +171,7 @@ def _take_in(given: Namespace, folder: GradedFolder, source: Path, exercise: Exe
         if arrival and folder.submissions and not (is_repeat or arrival.download.is_one_file):
             _note_earlier_subjects(folder, decisions)
         if arrival:
-            arrival.download.roster_saved = RosterCopy.of(roster.path).saved if roster else 0
+            arrival.download.roster_saved = roster.saved if roster else 0
             folder.take_in(arrival)
     matcher = Matcher(roster, roster.students, exercise.name) if roster else matcher_of(folder)
     if matcher:

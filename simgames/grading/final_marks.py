@@ -8,6 +8,7 @@ from typing import NamedTuple
 from simgames.dates import is_later
 from simgames.decisions.parse import Decision
 from simgames.decisions.sheets import Decisions
+from simgames.grading.exports import Exports
 from simgames.grading.flags import Flag
 from simgames.grading.folder import GradedFolder, Result, Subject
 from simgames.grading.hand_marks import question_mark, the_one
@@ -20,7 +21,7 @@ from simgames.intake.matching import Matcher
 from simgames.platforms.base import Standing
 from simgames.platforms.mark_column import MarkColumn
 from simgames.platforms.students import Student, everybody_on
-from simgames.platforms.typed_marks import MISSING, on_platform
+from simgames.platforms.typed_marks import MISSING
 
 # What a total that is set by hand does not settle: whose the work is, and whether the decisions can be trusted.
 OUTLIVES_A_TOTAL = ("unmatched", "group", "decision", "left")
@@ -233,12 +234,10 @@ def _held_back_by_faults(people: People) -> dict[Person, list[Flag]]:
     return flags
 
 
-def _beside_the_roster(mark: StudentMark, column: MarkColumn, folder: GradedFolder) -> StudentMark:
+def _beside_the_roster(mark: StudentMark, column: MarkColumn, folder: GradedFolder, exports: Exports) -> StudentMark:
     if not (mark.student and mark.student.row):
         return mark
-    ours = "" if mark.own_score is None else column.cell_for(mark.student, mark.own_score)
-    offers = folder.offers.get(mark.student.id, [])
-    said = on_platform(column, mark.student, ours, bool(mark.work), offers, folder.rosters[-1].export)
+    said = exports.said_of(mark.student, mark, folder.offers.get(mark.student.id, []))
     remarks = list(mark.remarks)
     if mark.score is not None and (maximum := column.maximum(mark.student)) != column.out_of:
         remarks.append(f"The gradebook shows this mark scaled to be out of {maximum:g}.")
@@ -267,7 +266,8 @@ def final_marks(folder: GradedFolder, decisions: Decisions, matcher: Matcher | N
     column = None
     if matcher and folder.rosters:
         column = MarkColumn(matcher.roster, folder.exercise, rules.out_of, folder.options.get("column"))
-        marks = [_beside_the_roster(mark, column, folder) for mark in marks]
+        exports = Exports(folder, column)
+        marks = [_beside_the_roster(mark, column, folder, exports) for mark in marks]
     marks = [
         mark for mark in marks if mark.work or mark.score is not None or not (mark.student and mark.student.has_left)
     ]

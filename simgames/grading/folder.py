@@ -7,7 +7,6 @@ rosters/       a copy of each roster that it was given
 """
 
 import json
-import time
 from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
 from pathlib import Path
@@ -36,8 +35,8 @@ class RosterCopy:
     holds_our_marks: bool = False
 
     @classmethod
-    def of(cls, path: Path) -> "RosterCopy":
-        return cls(digest(path.read_bytes()) + path.suffix, path.name, min(path.stat().st_mtime, time.time()))
+    def of(cls, roster: Roster) -> "RosterCopy":
+        return cls(digest(roster.path.read_bytes()) + roster.path.suffix, roster.name, roster.saved)
 
     @property
     def export(self) -> Export:
@@ -163,11 +162,11 @@ class GradedFolder:
         """Oldest first, so the last is the class as it now is."""
         for copy in self.rosters:
             if copy.file not in self._rosters:
-                self._rosters[copy.file] = Roster(self.path / "rosters" / copy.file, copy.name)
+                self._rosters[copy.file] = Roster(self.path / "rosters" / copy.file, copy.name, copy.saved)
         return [self._rosters[copy.file] for copy in self.rosters]
 
     def keep_roster(self, roster: Roster) -> None:
-        copy = RosterCopy.of(roster.path)
+        copy = RosterCopy.of(roster)
         if self.rosters and self.rosters[-1].file == copy.file:
             return
         write(self.path / "rosters" / copy.file, roster.path.read_bytes())

@@ -4,15 +4,16 @@ Next week's files have the same names as this week's, and next year's class has 
 """
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from simgames.dates import is_later
 from simgames.decisions.terms import NEW_TERM_ADVICE
-from simgames.files import Problem
-from simgames.grading.folder import GradedFolder, RosterCopy
+from simgames.files import Problem, load_state
+from simgames.grading.folder import FORMAT, GradedFolder, RosterCopy
 from simgames.grading.submissions import Arrival, Submission
 from simgames.intake.matching import Matcher
-from simgames.platforms.mark_column import MarkColumn, has_column
+from simgames.platforms.mark_column import MarkColumn, title_in
 from simgames.platforms.roster import Roster
 from simgames.platforms.students import same_people, share_who_stayed
 from simgames.platforms.typed_marks import NO_MARK_YET
@@ -88,11 +89,38 @@ def refuse_another_class(folder: GradedFolder, new: Roster | None, arrival: Arri
 def replaced_roster(folder: GradedFolder) -> Roster | None:
     """A file that has taken the name of the folder's roster, if any. Raises Problem if it does not fit the folder."""
     path = folder.place("roster")
-    if not (path and path.is_file()) or RosterCopy.of(path).file in (copy.file for copy in folder.rosters):
+    if not (path and path.is_file()):
         return None
     roster = Roster(path)
+    if RosterCopy.of(roster).file in (copy.file for copy in folder.rosters):
+        return None
     refuse_another_class(folder, roster, None)
     return roster
+
+
+def latest_column(folder: GradedFolder, title: str | None) -> MarkColumn | None:
+    with suppress(Problem, IndexError):
+        return MarkColumn(folder.read_rosters()[-1], folder.exercise, 1, title)
+    return None
+
+
+def neighbors_newer_export(folder: GradedFolder) -> Roster | None:
+    """An export has every assignment, so one that a folder beside this was given may have marks typed for ours."""
+    own = folder.read_rosters()[-1] if folder.rosters else None
+    if not own or not own.platform.name or own.platform.has_one_column:
+        return None
+    newer = []
+    for record in folder.path.parent.glob("*/grading.json"):
+        with suppress(Problem, OSError):
+            stored = load_state(record, FORMAT)
+            copy = RosterCopy(**stored["rosters"][-1]) if stored.get("rosters") else None
+            if copy and copy.saved > own.saved and copy.file != folder.rosters[-1].file:
+                other = Roster(record.parent / "rosters" / copy.file, copy.name, copy.saved)
+                is_of_this_class = share_who_stayed(people_in(own, []), people_in(other, [])) > 0.5
+                is_whole = len(other.students) > 0.75 * len(own.students)  # Canvas can export only those in view
+                if other.platform is own.platform and stored["term"] == folder.term and is_of_this_class and is_whole:
+                    newer.append(other)
+    return max(newer, key=lambda roster: roster.saved, default=None)
 
 
 def is_out_of_date(folder: GradedFolder, new: Roster) -> bool:
@@ -106,11 +134,11 @@ def is_out_of_date(folder: GradedFolder, new: Roster) -> bool:
     ]
     if any(is_later(kept.time, given.time) for given, kept in standings):
         return True
-    if RosterCopy.of(new.path).saved >= folder.rosters[-1].saved:
+    if new.saved >= folder.rosters[-1].saved:
         return False
     title = folder.options.get("column")
     given, kept = (
-        MarkColumn(roster, folder.exercise, 1, title if title and has_column(roster, title) else None)
+        MarkColumn(roster, folder.exercise, 1, title_in(roster, title, latest_column(folder, title)))
         for roster in (new, current)
     )
     marks_differ = any(kept.cell(theirs) not in (*NO_MARK_YET, given.cell(ours)) for ours, theirs in pairs)

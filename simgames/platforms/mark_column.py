@@ -21,6 +21,14 @@ def has_column(roster: Roster, title: str) -> bool:
     return name_key(title) in [*roster.titles, *map(_title, roster.header)]
 
 
+def title_in(roster: Roster, chosen: str | None, known: "MarkColumn | None") -> str | None:
+    """The title by which to find an exercise's column here. Canvas keeps an assignment's number when it is renamed."""
+    if chosen and has_column(roster, chosen):
+        return chosen
+    number = known and known.index is not None and re.search(r"\(\d+\)$", known.title.strip())
+    return next((title for title in roster.header if number and title.strip().endswith(number[0])), None)
+
+
 def _find(roster: Roster, exercise: str, title: str | None) -> list[int]:
     if title in roster.header:
         return [roster.header.index(title)]

@@ -1,6 +1,7 @@
 """A class list, from a spreadsheet or a platform's gradebook: who is on it, and what each is called."""
 
 import re
+import time
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -49,10 +50,11 @@ def _keys(texts: Iterable[str]) -> frozenset[str]:
 
 
 class Roster:
-    def __init__(self, path: Path, name: str = "") -> None:
-        """`name` is what the instructor knows the file by, if `path` is a graded folder's copy of it."""
+    def __init__(self, path: Path, name: str = "", saved: float | None = None) -> None:
+        """If `path` is a graded folder's copy, give the name of the instructor's own file, and when that was saved."""
         self.path = path
         self.name = name or path.name
+        self.saved = min(path.stat().st_mtime, time.time()) if saved is None else saved
         self.table = read_table(path)
         self.header, self.body = self._header_and_body()
         self.titles = [name_key(title) for title in self.header]

@@ -33,6 +33,7 @@ class OnPlatform(NamedTuple):
     kind: Literal["ours", "typed", "excused", "conflict"] = "ours"  # ours: it is empty, or we may replace it
     words: str = ""
     score: float = 0  # if it was typed, in the exercise's own points
+    has_vanished: str = ""  # what was typed, if only an earlier export has it
 
 
 def add_offer(offers: list[Offer], cell: str, others: Sequence[Offer] = ()) -> None:
@@ -71,3 +72,15 @@ def on_platform(
         return OnPlatform("conflict", f"{platform} has {cell}, which is not a mark")
     in_points = "" if number_text(score) == cell else f", or {number_text(round(score, 2))} of our points"
     return OnPlatform("typed", f"{platform} already has the mark {cell}{in_points}, which was kept and counts", score)
+
+
+def unless_it_has_vanished(now: OnPlatform, before: OnPlatform, export: Export) -> OnPlatform:
+    """A typed mark that an earlier export had, and a later one lacks, may have been cleared, or may still be there.
+
+    The later file may be an old export that was saved again, or may have another column.
+    """
+    if now.kind != "ours" or export.holds_our_marks or not (before.kind in ("typed", "excused") or before.has_vanished):
+        return now
+    typed = before.has_vanished or ("an excusal" if before.kind == "excused" else f"the typed mark {before.score:g}")
+    advice = "Export it afresh. If it has really been cleared, grade with that export and --replace-marks"
+    return OnPlatform("conflict", f"an earlier export had {typed}, and the latest does not. {advice}", 0, typed)

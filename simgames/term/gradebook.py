@@ -16,10 +16,10 @@ from simgames.files import (
 from simgames.grading.folder import RosterCopy
 from simgames.grading.guards import is_the_same_assignment
 from simgames.grading.migrate.records import open_term_record
-from simgames.platforms.mark_column import MarkColumn, filled_in, has_column
+from simgames.platforms.mark_column import MarkColumn, filled_in, title_in
 from simgames.platforms.roster import Roster
 from simgames.platforms.students import Student
-from simgames.platforms.typed_marks import Export, Offer, OnPlatform, add_offer, on_platform
+from simgames.platforms.typed_marks import Export, Offer, OnPlatform, add_offer, on_platform, unless_it_has_vanished
 from simgames.tables import csv_text
 from simgames.term.entries import Entry, beside_the_platform, own_entry
 from simgames.term.people import Graded, Member, Term
@@ -79,8 +79,7 @@ class Upload:
             export = Export(folder.rosters[-1].saved, folder.rosters[-1].holds_our_marks or export.holds_our_marks)
         elif own and own.roster.platform is self.roster.platform and folder.rosters[-1].saved > export.saved:
             return None
-        title = folder.options.get("column")
-        title = title if title and has_column(self.roster, title) else None
+        title = title_in(self.roster, folder.options.get("column"), own)
         return MarkColumn(self.roster, folder.exercise, graded.final.out_of, title), export
 
     def offer(
@@ -92,11 +91,16 @@ class Upload:
         cell: str,
         has_work: bool,
         others: list[Offer],
+        before: OnPlatform,
     ) -> OnPlatform:
-        """Put a cell in, unless the platform has one that is not ours. `others` are the offers that `grade` made."""
+        """Put a cell in, unless the platform has one that is not ours.
+
+        `others` are the offers that `grade` made, and `before` is what the exercise's own exports say.
+        """
         own = self.offers.setdefault(_cell_key(name, student), [])
         ours = cell if has_work or cell != "0" else ""
-        said = on_platform(column, student, ours, has_work, own + others, export)
+        now = on_platform(column, student, ours, has_work, own + others, export)
+        said = unless_it_has_vanished(now, before, export)
         cells = self.cells.setdefault(column, {})
         if said.kind == "ours" and cell:
             cells[student] = cell
@@ -144,7 +148,7 @@ def _entries(term: Term, upload: Upload | None) -> Entries:
                 others = graded.folder.offers.get(mark.student.id, []) if mark and mark.student else []
                 has_work = entry.state == "marked" or bool(mark and mark.work)
                 said = upload.offer(
-                    exercise, column, export, member.student, cells.get(entry.state, ""), has_work, others
+                    exercise, column, export, member.student, cells.get(entry.state, ""), has_work, others, said
                 )
             entries[member][exercise] = beside_the_platform(entry, said)
     return entries
@@ -238,7 +242,7 @@ def gradebook(given: Namespace) -> None:
                 finished.add(member.student)
                 total, _ = totals[member]
                 cell = "" if total is None else column.cell_for(member.student, total)
-                there = upload.offer(TOTAL, column, upload.copy.export, member.student, cell, True, [])
+                there = upload.offer(TOTAL, column, upload.copy.export, member.student, cell, True, [], OnPlatform())
                 said[member] += [] if there.kind == "ours" else [f"total: {there.words.removesuffix(' and counts')}"]
         text = upload.text(finished)
         state["cells"] = state.get("cells", {}) | _cells_by_folder(term, upload, out.parent)

@@ -3,12 +3,14 @@
 import json
 import os
 import re
+import shutil
 from pathlib import Path
 
 from simgames.decisions.sheets import ENDINGS, start_sheet
 from simgames.decisions.terms import Terms
-from simgames.files import Problem, only_run_in, relative_path, shown_path
+from simgames.files import Problem, only_run_in, relative_path, save_state, shown_path
 from simgames.grading.migrate.graded_folder import open_folder
+from simgames.grading.migrate.records import open_term_record
 from simgames.publish.given import RECORD, Given
 
 PATH_OPTIONS = "source", "roster", "decisions", "earlier", "opponents"
@@ -49,6 +51,17 @@ def _move_graded_folder(path: Path, moves: dict[Path, Path]) -> None:
     folder.save()
 
 
+def _archive_its_roster(record: Path, place: Path) -> None:
+    """A term's table remembers its roster, and next year's export will take that name."""
+    state = open_term_record(record)
+    roster = record.parent / state.get("options", {}).get("roster", "")
+    if roster.is_file():
+        place.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(roster, place.with_name(roster.name))
+        state["options"]["roster"] = roster.name
+        save_state(record, state)
+
+
 def new_term(name: str, terms: Terms) -> None:
     if not re.fullmatch(r"\w([\w .-]{0,58}\w)?", name):
         raise Problem(f"{name!r} cannot name a folder. Use letters, digits and hyphens, as in 2026-fall.")
@@ -68,6 +81,8 @@ def new_term(name: str, terms: Terms) -> None:
     if in_the_way := [place for place in moves.values() if place.exists()]:
         raise Problem(f"{shown_path(in_the_way[0])} exists already, so nothing was moved. Choose another name.")
 
+    for record in (path for path in moves if path.name.startswith(".") and path.suffix == ".json"):
+        _archive_its_roster(record, moves[record])
     for path, place in moves.items():
         if path in graded:
             _move_graded_folder(path, moves)

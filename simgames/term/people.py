@@ -100,7 +100,7 @@ def _exports(folder: GradedFolder) -> Iterator[tuple[Roster, RosterCopy]]:
         yield folder.read_rosters()[-1], replace(folder.rosters[-1], holds_our_marks=False)  # true of one column only
     with suppress(Problem):
         if (roster := replaced_roster(folder)) and not is_out_of_date(folder, roster):
-            yield roster, RosterCopy.of(roster.path)
+            yield roster, RosterCopy.of(roster)
 
 
 def _newest_export(folders: list[GradedFolder], roster: Roster | None) -> tuple[Roster, RosterCopy] | None:
@@ -111,7 +111,7 @@ def _newest_export(folders: list[GradedFolder], roster: Roster | None) -> tuple[
     if not roster:
         exports = [export for folder in folders for export in _exports(folder)]
     else:
-        exports = [(roster, RosterCopy.of(roster.path))]
+        exports = [(roster, RosterCopy.of(roster))]
         if roster.platform.name and not roster.platform.has_one_column:
             others = [export for folder in folders for export in _exports(folder)]
             exports += [
@@ -120,9 +120,20 @@ def _newest_export(folders: list[GradedFolder], roster: Roster | None) -> tuple[
                 if other.platform is roster.platform and copy.file != exports[0][1].file
             ]
     newest = max(exports, key=lambda export: export[1].saved, default=None)
-    if newest:
-        instead = f", which is newer than {roster.name}" if roster and newest[0] is not roster else ""
-        print(f"The class, and any marks typed on the platform, were read from {newest[0].name}{instead}.")
+    if not newest:
+        return None
+    latest = newest[0]
+    if roster and latest is not roster and len(same_people(roster.students, latest.students)) < len(roster.students):
+        raise Problem(
+            f"{roster.name} is older than {latest.name}, which lacks some of its students, so we cannot tell who is in "
+            "the class and what has been typed for them. Export the whole class afresh, and give that to --roster."
+        )
+    if latest.platform.has_one_column:
+        print(f"The class was read from {latest.name}. If you have typed marks on {latest.platform.title},", end=" ")
+        print("grade each of those exercises again with its own fresh worksheet, or they are not seen.")
+    else:
+        instead = f", which is newer than {roster.name}" if roster and latest is not roster else ""
+        print(f"The class, and any marks typed on the platform, were read from {latest.name}{instead}.")
     return newest
 
 

@@ -91,6 +91,13 @@ class Oracle:
     written: dict[tuple[str, Upload], float] = field(default_factory=dict)  # an assistant's marks for why
     typed: dict[tuple[str, str], set[str]] = field(default_factory=dict)  # every mark ever typed on the platform
 
+    def share_the_newest_export(self, exercise):
+        """Canvas's export has every exercise, so a run that is given none takes a newer one from the other folder."""
+        own = self.folders[exercise]
+        newest = max((folder.roster for folder in self.folders.values()), key=lambda download: download.number)
+        if self.platform == "canvas" and len(newest.roster) > 0.75 * len(own.roster.roster):
+            own.with_rosters.append(newest)
+
     def automatic(self, exercise, upload):
         return {"right": 4, "wrong": 0, "small": 3 if self.folders[exercise].is_unfair else 4}[upload.triple]
 
@@ -305,6 +312,8 @@ class Term(RuleBasedStateMachine):
             folder = self.oracle.folders.setdefault(exercise, Folder())
             folder.downloads.append(download)
             folder.with_rosters += [download] if with_roster else []
+            if not with_roster:
+                self.oracle.share_the_newest_export(exercise)
             folder.is_unfair = self.is_unfair
             self.check(exercise)
         elif exercise in self.oracle.folders:
@@ -339,6 +348,7 @@ class Term(RuleBasedStateMachine):
     def grade_again(self, exercise):
         Path("gradebook.csv").unlink(missing_ok=True)
         assert self.run("grade", exercise, "--out", f"graded/{exercise}", "--jobs", 1) == 0, self.said
+        self.oracle.share_the_newest_export(exercise)
         self.oracle.folders[exercise].is_unfair = self.is_unfair
         self.check(exercise)
 

@@ -1,0 +1,66 @@
+"""A mark or an excusal that was typed on the platform is never overwritten, once any export has shown it."""
+
+import pytest
+
+from tests.support.samples import read_csv, save, simgames
+from tests.support.small_course import ANA, BO, CANVAS
+
+TYPED = CANVAS.replace("aquill,A,,", "aquill,A,9,").replace("bvance,A,,", "bvance,A,EX,")
+KEPT = {"Quill, Ana": "90", "Vance, Bo": "", "Ng, Cy": "0"}
+
+
+@pytest.fixture
+def course(small_course):
+    small_course.hand_in(ANA, triple="0"), small_course.hand_in(BO)
+    small_course.grade()
+    return small_course
+
+
+def grade_with(course, name, text, *options):
+    return course.grade("quiz", "--roster", save(course.root / name, text), *options, roster=False)
+
+
+def test_grading_again_sees_the_export_that_a_later_exercise_was_given(course):
+    course.hand_in(ANA, "test")
+    course.grade("test", "--roster", save(course.root / "week2.csv", TYPED), roster=False)
+    course.grade(roster=False)
+    assert course.imported() == {} and course.totals(exercises=["quiz"]) == KEPT
+
+
+def test_an_old_export_that_is_saved_again_does_not_undo_them(course):
+    grade_with(course, "friday.csv", TYPED)
+    rows = grade_with(course, "monday.csv", CANVAS + "\n")
+    assert "an earlier export had the typed mark 9" in rows["Quill, Ana"][1] and course.imported() == {}
+    assert course.totals(exercises=["quiz"]) == KEPT | {"Quill, Ana": ""}
+    grade_with(course, "monday.csv", CANVAS + "\n", "--replace-marks")
+    assert course.imported() == {"501": "6", "502": "10"}
+
+
+def test_nor_does_it_in_the_terms_table_alone(course):
+    grade_with(course, "friday.csv", TYPED)
+    monday = save(course.root / "monday.csv", CANVAS)
+    assert course.totals("--roster", monday, exercises=["quiz"]) == KEPT | {"Quill, Ana": ""}
+
+
+def test_an_assignment_that_is_renamed_is_followed_by_its_number(course):
+    renamed = TYPED.replace("Quiz (71)", "Week 1 homework (71)")
+    assert course.totals("--roster", save(course.root / "new.csv", renamed), exercises=["quiz"]) == KEPT
+    assert "quiz" not in read_csv(course.root / "t-import.csv")["Ng, Cy"]
+    grade_with(course, "new.csv", renamed)
+    assert course.imported() == {} and course.totals(exercises=["quiz"]) == KEPT
+
+
+def test_a_newer_export_of_part_of_the_class_is_not_taken_for_the_class(course, capsys):
+    whole = save(course.root / "whole.csv", CANVAS)
+    grade_with(course, "part.csv", TYPED.rpartition('"Ng')[0])
+    assert simgames("gradebook", course.out(), "--out", "t.csv", "--roster", whole) == 1
+    assert "Export the whole class afresh" in capsys.readouterr().err
+
+
+def test_a_term_that_is_put_away_keeps_its_roster(course):
+    course.totals("--roster", save(course.root / "gradebook.csv", TYPED))
+    assert simgames("new-term", "2026") == 0
+    save(course.root / "gradebook.csv", "Name\nNia New\n")
+    old = course.root / "instructor/terms/2026"
+    assert simgames("gradebook", old / "graded/quiz", "--out", old / "t.csv") == 0
+    assert read_csv(old / "t.csv")["Quill, Ana"]["total"] == "90"
