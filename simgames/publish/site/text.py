@@ -25,7 +25,7 @@ class PageText(mistune.HTMLRenderer):
 
     def __init__(self, path: str, pages: Collection[str]) -> None:
         """`pages` are the notebooks and Markdown files that the book has a page for."""
-        super().__init__(escape=False, allow_harmful_protocols=True)
+        super().__init__(escape=False)
         mistune.create_markdown(renderer=self, plugins=PLUGINS)  # which teaches this how to draw tables and the like
         self.path = path
         self.pages = pages
@@ -33,7 +33,7 @@ class PageText(mistune.HTMLRenderer):
         self.definitions = ""
         self.warnings: list[str] = []
 
-    def safe_url(self, url: str) -> str:
+    def _address(self, url: str) -> str:
         """A pasted picture goes into the page, and a link to a notebook leads to its page."""
         url = html.unescape(url)
         if url.startswith("attachment:"):
@@ -46,8 +46,15 @@ class PageText(mistune.HTMLRenderer):
                 url = urlsplit(url)._replace(path=quote(f"{posixpath.splitext(file)[0]}.html")).geturl()
         return html.escape(url)
 
+    def link(self, text: str, url: str, title: str | None = None) -> str:
+        return f'<a href="{self._address(url)}"{_titled(title)}>{text}</a>'
+
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        description = re.sub(r"<[^<>]*>", "", text).replace('"', "&quot;")
+        return f'<img src="{self._address(url)}" alt="{description}"{_titled(title)}>'
+
     def inline_html(self, html: str) -> str:
-        return ADDRESS_IN_A_TAG.sub(lambda found: '{}"{}"'.format(found[1], self.safe_url(found[2].strip("\"'"))), html)
+        return ADDRESS_IN_A_TAG.sub(lambda found: '{}"{}"'.format(found[1], self._address(found[2].strip("\"'"))), html)
 
     def block_html(self, html: str) -> str:
         """JupyterLab draws the formulas inside HTML too."""
@@ -104,6 +111,10 @@ class PageText(mistune.HTMLRenderer):
             tokens = list(group)
             parts += map(self._heading, tokens) if are_headings else [as_raw(self.html_of(tokens))]
         return "\n\n".join(parts)
+
+
+def _titled(title: str | None) -> str:
+    return f' title="{html.escape(title)}"' if title else ""
 
 
 def _is_formula(token: Token) -> bool:
