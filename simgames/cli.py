@@ -162,6 +162,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):  # a name with an accent must not fail in an ASCII terminal
             stream.reconfigure(errors="backslashreplace")
+    # jsonschema loads this if it can, which takes seconds, in order to check addresses that no notebook's schema has.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     parser = _parser()
     given, left_over = parser.parse_known_args(arguments)
     # argparse takes an optional SUBMISSIONS for absent if an option comes before it.
