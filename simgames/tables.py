@@ -102,11 +102,15 @@ def read_table(path: Path) -> Table:
     return table_in(path, path.read_bytes())
 
 
+def encoding_of(data: bytes) -> str | None:
+    return chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=UNICODE + OLD_ENCODINGS)["encoding"]
+
+
 def table_in(path: Path | str, data: bytes) -> Table:
     """`path` is what to call the file in a message."""
     if data.startswith((b"PK\3\4", b"\xd0\xcf")):
         return _read_workbook(path, data)
-    encoding = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=UNICODE + OLD_ENCODINGS)["encoding"]
+    encoding = encoding_of(data)
     if not encoding:
         raise Problem(f"{path} is neither a CSV file nor a workbook.")
     try:

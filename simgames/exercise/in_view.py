@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from nbformat import NotebookNode
 
-from simgames.exercise.labels import has_tag, is_written
-from simgames.exercise.markers import HIDDEN_CASE, MARKER, MARKERS_NOTE, ODD_MARKER
+from simgames.exercise.labels import has_tag, is_test, is_written
+from simgames.exercise.markers import HIDDEN_CASE, MARKER, MARKERS_NOTE, ODD_MARKER, hidden_calls
 from simgames.exercise.notebook import Exercise
 
 SPELLING = "BEGIN SOLUTION and END SOLUTION, or BEGIN HIDDEN TESTS and END HIDDEN TESTS"
@@ -36,8 +36,20 @@ def _fault(source: NotebookNode, released: NotebookNode) -> str:
     return ""
 
 
+def _tried_in(cell: NotebookNode, exercise: Exercise) -> str:
+    """A hidden case that the author has tried in a cell of its own. One that is also an example is no secret."""
+    if cell.cell_type != "code" or is_test(cell):
+        return ""
+    checks = "\n".join(check.source for check in exercise.template.cells if is_test(check))
+    examples = "\n".join(
+        other.source for other in exercise.released.cells if other.cell_type != "code" or is_test(other)
+    )
+    tried = [call for call in hidden_calls(checks) if call in cell.source and call not in examples]
+    return f"`{tried[0]}` is a hidden case. Delete it here, or give the cell the tag `solution-only`." if tried else ""
+
+
 def private_parts_in_view(exercise: Exercise) -> Iterator[str]:
     released = {cell.id: cell for cell in exercise.released.cells}
     for number, cell in enumerate(exercise.source.cells, 1):
-        if cell.id in released and (fault := _fault(cell, released[cell.id])):
+        if cell.id in released and (fault := _fault(cell, released[cell.id]) or _tried_in(released[cell.id], exercise)):
             yield f"cell {number}: {fault}"

@@ -18,3 +18,9 @@ MARKERS_NOTE = re.compile(
     r"|(?:notes? )?for (?:the )?markers"
     r"|(?:model|sample|expected) (?:answer|solution)|answer key|solution)[*_ ]*(?:\(.*\))?[*_ ]*(?::|\.\*|$)"
 )
+
+
+def hidden_calls(check: str) -> list[str]:
+    """The code of each `q.hidden` that spells out its own inputs, such as `deal_out([8, 3])`."""
+    calls = [code for _, code in re.findall(r"""\bq\.hidden\(\s*(["'])(.+?)\1""", check)]
+    return [code for code in calls if re.search(r"""\(.*[\d"']""", code)]

@@ -48,24 +48,26 @@ def hidden_data(course: Course) -> set[str]:
     return found
 
 
-def add(course: Course, asked: list[str], for_grading: bool) -> None:
+def add(course: Course, asked: list[str], for_grading: bool, editable: bool) -> None:
     listing = course.listing
     entries = list(dict.fromkeys(entry for each in asked for entry in _entries(course, each)))
-    on_from_the_start = {*map(course.entry_of, course.sources), *(stop.path for stop in course.route.values())}
-    on_from_the_start |= course.stock_files
+    stock = {stop.path for stop in course.route.values()} | course.stock_files
+    exercises = set(map(course.entry_of, course.own))
     beside = {entry for name in course.own for entry in course.beside(name).values()}
     hidden = hidden_data(course)
     for entry in entries:
         if for_grading and entry not in beside:
             raise Problem(f"--for-grading is for a file beside an exercise's source, and {entry} is not one.")
-        if entry in on_from_the_start or not (listing.home / entry).exists():
+        if entry in stock or not (listing.home / entry).exists():
             listing.move(entry, None)
         else:
             listing.move(entry, listing.for_grading if for_grading or entry in hidden else listing.added)
 
+    listing.editable |= set(entries) if editable else set()
+
     gate = Gate(course)
     refused = []
-    for entry in listing.added.intersection(entries):
+    for entry in listing.added.intersection(entries) - exercises:
         file = listing.home / entry
         is_too_large = file.stat().st_size > MAX_DATA
         why = f"is over {MAX_DATA / 1e6:.0f} MB, which is the limit" if is_too_large else ""

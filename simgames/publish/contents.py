@@ -52,7 +52,8 @@ class Course:
         self._exercises: dict[str, Exercise] = {}
 
         lessons = [stop.path for stop in self.route.values() if not stop.is_exercise]
-        lessons += [entry for entry in self.listing.added if "/" not in entry and fnmatchcase(entry, CHAPTERS)]
+        decided = self.listing.added | self.listing.held
+        lessons += [entry for entry in decided if "/" not in entry and fnmatchcase(entry, CHAPTERS)]
         self.paths = {Path(path).stem: path for path in lessons if (self.root / path).is_file()}
         chapters = [name for name, path in self.paths.items() if "/" not in path]
         self.paths |= {name: f"exercises/{name}.ipynb" for name in self.sources}

@@ -66,6 +66,11 @@ def _take_away(folder: Path, written: dict[str, str], staying: Collection[str]) 
 def _write_folder(folder: Path, state: dict[str, Any], files: dict[str, bytes], staying: set[str]) -> None:
     """A file is replaced only if it is exactly as an earlier copy left it."""
     written = state["written"]
+    for name, expected in state.get("unconfirmed", {}).items():  # a run that was killed may have written these
+        if (folder / name).is_file() and digest((folder / name).read_bytes()) == expected:
+            written[name] = expected
+    save_state(folder / ".simgames.json", state | {"unconfirmed": {name: digest(files[name]) for name in files}})
+    state.pop("unconfirmed", None)
     kept = []
     try:
         gone = _take_away(folder, written, staying)
@@ -150,8 +155,10 @@ def copy_for_students(course: Course, folder: Path, through: str | None, request
     elif request:
         from_site = {} if request.is_whole else _had_from_the_site(course, given, names)
         last = names[-1] if through else ""
-        archive = UpdateZip(request, given, last, files, handed_out, selection.modules, from_site)
-    gate.check(handed_out | (archive.files if archive else {}))
+        archive = UpdateZip(request, given, last, files, handed_out, selection.theirs, from_site)
+    gate.check(handed_out)
+    if isinstance(archive, UpdateZip):
+        gate.check(archive.revised_files)
 
     _write_folder(folder, state, handed_out, set(handed_out))
     if archive:

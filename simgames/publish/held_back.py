@@ -11,6 +11,7 @@ from simgames.publish.needs import needs_of
 from simgames.publish.signposts import with_true_links
 
 MOST_FROM_A_FOLDER = 5  # files that are named one by one
+MOST_REASONS = 8
 
 
 def _unlisted(course: Course, names: list[str]) -> list[str]:
@@ -57,12 +58,13 @@ def tell_held_back(course: Course, names: list[str]) -> None:
     home = course.listing.home
     gate = Gate(course)
     unlisted = _unlisted(course, names)
-    too_large = [entry for entry in unlisted if (home / entry).stat().st_size > MAX_DATA]
-    private = [entry for entry in unlisted if entry not in too_large]
-    private = [entry for entry in private if gate.objection(entry, (home / entry).read_bytes())]
-    free = _shown(course, [entry for entry in unlisted if entry not in private], private)
-    if private:
-        print(f"Held back as private: {', '.join(_shown(course, private, []))}")
+    small = [entry for entry in unlisted if (home / entry).stat().st_size <= MAX_DATA]
+    private = {entry: why for entry in small if (why := gate.objection(entry, (home / entry).read_bytes()))}
+    free = _shown(course, [entry for entry in unlisted if entry not in private], list(private))
+    for entry, why in list(private.items())[:MOST_REASONS]:
+        print(f"Held back as private: {shown_path(home / entry)} {why.partition('. ')[0]}.")
+    if len(private) > MOST_REASONS:
+        print(f"{len(private) - MOST_REASONS} more files were held back as private.")
     if free:
         print("Held back, since they are not on the list. To send them, run this with those that students should have:")
         print(" ", command_line("simgames", "add", *free, *course.source_option))

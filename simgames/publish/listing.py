@@ -21,6 +21,7 @@ class Listing:
         self.added: set[str] = set(stored.get("added", []))
         self.for_grading: set[str] = set(stored.get("for_grading", []))  # Gradescope gets these, and students do not
         self.held: set[str] = set(stored.get("held", []))
+        self.editable: set[str] = set(stored.get("editable", []))  # students write in these, so no zip replaces them
 
     def entry(self, path: Path) -> str:
         """A link is listed under its own name, and not as the file that it leads to."""
@@ -33,5 +34,5 @@ class Listing:
             to.add(entry)
 
     def save(self) -> None:
-        lists = {"added": self.added, "for_grading": self.for_grading, "held": self.held}
+        lists = {"added": self.added, "for_grading": self.for_grading, "held": self.held, "editable": self.editable}
         save_state(self.path, {name: sorted(entries) for name, entries in lists.items()})

@@ -28,6 +28,15 @@ def python_tree(source: str) -> ast.Module:
         return ast.Module([], [])
 
 
+def has_gaps(code: str) -> bool:
+    """Is something here left for a student to write?"""
+    nodes = list(ast.walk(python_tree(code)))
+    has_dots = any(isinstance(node, ast.Constant) and node.value is ... for node in nodes)
+    return (
+        has_dots or bool(re.search(r"(?i)NotImplementedError|your code", code)) or (len(nodes) == 1 and "..." in code)
+    )
+
+
 def _modules(node: ast.AST) -> Iterator[str]:
     """The files that an import may load, as paths without their ending."""
     names = [alias.name for alias in node.names] if isinstance(node, ast.Import | ast.ImportFrom) else []

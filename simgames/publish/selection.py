@@ -8,13 +8,13 @@ from simgames.exercise.sources import refuse_clashing_data
 from simgames.files import COURSE, Problem, command_line, shown_path
 from simgames.publish.contents import INSTALLING, Course
 from simgames.publish.gate.answers import without_private_regions
-from simgames.publish.needs import Need, needs_of
+from simgames.publish.needs import Need, has_gaps, needs_of
 
 
 class Selection(NamedTuple):
     names: list[str]  # of the lessons and exercises
     files: dict[str, bytes]  # by each one's path in a hand-out
-    modules: set[str]  # the .py files that a notebook imports
+    theirs: set[str]  # the files that students may write in, besides the notebooks
 
 
 class _Tracer:
@@ -23,6 +23,8 @@ class _Tracer:
     def __init__(self, course: Course) -> None:
         self.course = course
         self.entries = {path: path for path in course.other_files}  # by each file's path in a hand-out
+        self.gone = {entry for entry in course.listing.added if not (course.listing.home / entry).exists()}
+        self.entries |= {entry: entry for entry in self.gone}
         self.found: dict[str, set[Need]] = {}
 
     def entries_for(self, name: str) -> dict[str, str]:
@@ -51,7 +53,8 @@ class _Tracer:
         waiting = list(needs)
         while waiting:
             path = waiting.pop().path
-            if self.course.is_listed(entries[path]) and path.endswith((".py", ".md", ".ipynb", ".html")):
+            is_there = self.course.is_listed(entries[path]) and path not in self.gone
+            if is_there and path.endswith((".py", ".md", ".ipynb", ".html")):
                 content = (self.course.listing.home / entries[path]).read_bytes()
                 further = needs_of(path, content, entries, runs_in) - needs
                 needs |= further
@@ -89,6 +92,10 @@ def _refuse_a_renamed_exam(course: Course, names: list[str]) -> None:
         )
 
 
+def _is_a_starter(module: bytes) -> bool:
+    return has_gaps(module.decode(errors="replace"))
+
+
 def select(course: Course, names: list[str], only_exercises: bool = False) -> Selection:
     """These lessons and exercises, and the listed files that go with them."""
     _refuse_a_renamed_exam(course, names)
@@ -103,6 +110,8 @@ def select(course: Course, names: list[str], only_exercises: bool = False) -> Se
     if not only_exercises:
         added = [path for path in course.other_files if path in course.listing.added]
         awaited = {need.path for name in course.order for need in tracer.needs(name)} if added else set()
+        for path in course.listing.held.intersection(course.other_files):  # an exam's files wait with it
+            awaited |= {need.path for need in needs_of(path, (course.root / path).read_bytes(), added)}
         for path in set(added) - awaited:  # no notebook needs it, so it goes out at once
             needs = tracer.follow({Need(path, "link")}, tracer.entries, posixpath.dirname(path))
             missing += _unlisted(course, path, needs, tracer.entries)
@@ -113,11 +122,19 @@ def select(course: Course, names: list[str], only_exercises: bool = False) -> Se
         going = [path for path in course.other_files if path in wanted and course.is_listed(path)]
         files |= {path: (course.root / path).read_bytes() for path in going}
     _refuse_broken(course, missing)
+    if lost := sorted(tracer.gone.intersection(need.path for need in needed)):
+        raise Problem(
+            f"Nothing was written, since a notebook needs {lost[0]}, which is on the list and is no longer there. "
+            "Put it back, or change the notebook."
+        )
 
     data = {name: course.data(name) for name in names}
     refuse_clashing_data(data)
     files |= {f"exercises/{path}": content for own in data.values() for path, content in own.items()}
-    return Selection(names, files, {need.path for need in needed if need.how == "import"})
+    modules = {need.path for need in needed if need.how == "import" and not _is_a_starter(files.get(need.path, b""))}
+    theirs = {path for path in files if path.endswith(".py")} - modules
+    entries = {path: entry for name in names for path, entry in tracer.entries_for(name).items()}
+    return Selection(names, files, theirs | {path for path in entries if entries[path] in course.listing.editable})
 
 
 def validate_own(course: Course, names: Collection[str]) -> None:

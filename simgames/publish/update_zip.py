@@ -54,13 +54,13 @@ class UpdateZip:
         through: str,
         files: dict[str, bytes],
         handed_out: dict[str, bytes],
-        modules: set[str],
+        theirs: set[str],
         from_site: dict[str, Version],
     ) -> None:
         """`files` are as the course has them, and `handed_out` has their links changed, which makes nothing new."""
         self.path = request.path
         self.given = given
-        self.modules = modules
+        self.theirs = theirs
         self.from_site = from_site
         self.now = {path: version_of(path, content) for path, content in files.items()}
         self.replaced = self._zip_to_replace(request)
@@ -70,12 +70,12 @@ class UpdateZip:
         self.revised = sorted(path for path in self.had.keys() & self.now if is_revised(self.had[path], self.now[path]))
         self.batch = Batch(self.path.name, through, {path: self.now[path] for path in self.new + self.revised})
         self.files = {path: handed_out[path] for path in self.new}
-        for path in self.revised:
-            content = handed_out[path]
-            noted = with_note(path, content, self.had[path], self.now[path]) if path.endswith(".ipynb") else content
-            self.files[self._name_of_revised(path)] = noted
+        self.revised_files = {path: handed_out[path] for path in self.revised}  # by their usual paths
+        for path in filter(lambda path: path.endswith(".ipynb"), self.revised):
+            self.revised_files[path] = with_note(path, handed_out[path], self.had[path], self.now[path])
+        self.files |= {self._name_of_revised(path): content for path, content in self.revised_files.items()}
         if self.files:
-            advice = "If you have posted it, give this one a new name. If not, delete it, and run this again."
+            advice = "If you have posted it, give this one a new name. If not, delete it, and add --again."
             _refuse_to_replace(self.path, self.files, advice)
 
     def _zip_to_replace(self, request: ZipRequest) -> Batch | None:
@@ -100,8 +100,8 @@ class UpdateZip:
         A module or a data file replaces the old one, since the notebooks know it only by its name.
         """
         name = PurePosixPath(path)
-        is_script = name.suffix == ".py" and path not in self.modules and name.parts[0] != "src"
-        return str(name.with_stem(f"{name.stem}-{self.path.stem}")) if is_script or name.suffix == ".ipynb" else path
+        may_hold_work = path in self.theirs or name.suffix == ".ipynb"
+        return str(name.with_stem(f"{name.stem}-{self.path.stem}")) if may_hold_work else path
 
     def write(self) -> None:
         if not self.files:
@@ -125,6 +125,12 @@ class UpdateZip:
             print(f"It leaves out what they have had from the site: {listed(sorted(only_on_site))}")
         if renamed := [name for path in self.revised if (name := self._name_of_revised(path)) != path]:
             print(f"So that nobody's work is overwritten, it has these beside the old ones: {listed(renamed)}")
+        own_files = [path for path in self.revised if path in self.files and not path.startswith("src/")]
+        if own_files:
+            print(f"These replace the students' copies: {listed(own_files)}.", end=" ")
+            print(
+                "If students write in one, do not post this: run `simgames add --editable` on it, and make it --again."
+            )
         if self.replaced and self.replaced.files != self.batch.files:
             print(f"It takes the place of the {self.replaced.name} that you made before. Do not post both.")
         if any(path.startswith(("src/", "requirements", "environment")) for path in self.revised):

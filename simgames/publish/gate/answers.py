@@ -4,8 +4,11 @@ import ast
 import re
 import textwrap
 from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
+from simgames.exercise.markers import hidden_calls
 from simgames.publish.cells import Cell, cells_of, is_code, notebook_bytes, read_json_notebook, source_of, tags_of
 from simgames.publish.gate.reading import Inner, pictures_in
 from simgames.publish.needs import python_tree
@@ -17,7 +20,7 @@ REGION = re.compile(r"(?ms)^[^\n]*BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)[^\n]
 SHORTEST_CODE = 40  # characters, without the spaces
 SHORTEST_HIDDEN_LINE = 20
 SHORTEST_PROSE = 8  # words
-SHORTEST_PARAGRAPH = 12
+SHORTEST_PARAGRAPH = 12  # a shorter line is no secret if the question has it too
 
 
 class Secret(NamedTuple):
@@ -47,12 +50,12 @@ def _regions(cell: Cell) -> list[tuple[str, str]]:
     return [("SOLUTION", source_of(cell))] if is_whole_answer or is_explanation else regions
 
 
-def _secrets_of_cell(exercise: str, cell: Cell) -> Iterator[Secret]:
+def _secrets_of_cell(exercise: str, cell: Cell, public: str) -> Iterator[Secret]:
     for marker, text in _regions(cell):
         if marker == "HIDDEN TESTS":
             lines = [line for line in text.split("\n") if line.strip().startswith("assert ")]
-            for code in map(squeezed, [text, *lines]):
-                if len(code) >= SHORTEST_HIDDEN_LINE:
+            for code in map(squeezed, [text, *lines, *hidden_calls(text)]):
+                if len(code) >= SHORTEST_HIDDEN_LINE and code not in squeezed(public):
                     yield Secret("hidden case", exercise, code)
         elif is_code(cell) and marker == "SOLUTION":
             with_its_name = REGION.sub(lambda region: region[2], source_of(cell))
@@ -61,13 +64,20 @@ def _secrets_of_cell(exercise: str, cell: Cell) -> Iterator[Secret]:
             elif with_its_name.startswith("def "):
                 yield Secret("model answer", exercise, squeezed(with_its_name))
         else:
-            for prose, shortest in [(text, SHORTEST_PROSE), *((part, SHORTEST_PARAGRAPH) for part in text.split("\n"))]:
-                if len(in_words(prose).split()) >= shortest:
-                    yield Secret("model answer", exercise, in_words(prose), is_prose=True)
+            for prose in map(in_words, [text, *text.split("\n")]):
+                length = len(prose.split())
+                if length >= SHORTEST_PARAGRAPH or (length >= SHORTEST_PROSE and prose not in in_words(public)):
+                    yield Secret("model answer", exercise, prose, is_prose=True)
 
 
+def _public_text(exercise: str, source: bytes) -> str:
+    return "\n".join(map(source_of, cells_of(exercise, without_private_regions(exercise, source))))
+
+
+@lru_cache(maxsize=100)
 def secrets_of(exercise: str, source: bytes) -> list[Secret]:
-    return [secret for cell in cells_of(exercise, source) for secret in _secrets_of_cell(exercise, cell)]
+    public = _public_text(exercise, source)
+    return [secret for cell in cells_of(exercise, source) for secret in _secrets_of_cell(exercise, cell, public)]
 
 
 def finished_functions(code: str) -> Iterator[str]:
@@ -110,9 +120,20 @@ def without_private_regions(exercise: str, source: bytes) -> bytes:
 def for_markers_only(exercise: str, source: bytes, files: list[str]) -> list[str]:
     """Those of the files beside a source that are named only by its hidden cases or its written model answers."""
     everything = "\n".join(map(source_of, cells_of(exercise, source)))
-    public = "\n".join(map(source_of, cells_of(exercise, without_private_regions(exercise, source))))
-    named = {path: re.compile(rf"(?<![\w.-]){re.escape(path.rpartition('/')[2])}(?!\w)") for path in files}
-    return [path for path in files if named[path].search(everything) and not named[path].search(public)]
+    public = _public_text(exercise, source)
+
+    def is_private(name: str, pattern: str) -> bool:
+        return bool(re.search(pattern.format(re.escape(name)), everything)) and name not in re.findall(
+            r"[\w.-]*\w", public
+        )
+
+    names = {path: PurePosixPath(path) for path in files}
+    whole, quoted = r"(?<![\w.-]){}(?!\w)", r"['\"]{}\\?['\"]"
+    return [
+        path
+        for path, name in names.items()
+        if name.name not in public and (is_private(name.name, whole) or is_private(name.stem, quoted))
+    ]
 
 
 def private_pictures(exercise: str, source: bytes) -> set[bytes]:

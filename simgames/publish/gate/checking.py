@@ -14,6 +14,7 @@ from simgames.publish.cells import cells_of, source_of, tags_of
 from simgames.publish.contents import Course
 from simgames.publish.gate import answers
 from simgames.publish.gate.answers import Kind, Secret, in_words, squeezed
+from simgames.publish.gate.exams import HeldBack
 from simgames.publish.gate.reading import Inner, Text, code_in, files_in, notebook_cells, pictures_in, texts_in
 from simgames.publish.gate.your_turns import answered_task
 from simgames.publish.route import read_route
@@ -106,6 +107,10 @@ class Gate:
 
         return KnownStudents(self.course.listing.home)
 
+    @cached_property
+    def _held_back(self) -> HeldBack:
+        return HeldBack(self.course)
+
     def secrets_in(self, text: str) -> list[Secret]:
         forms = squeezed(text), in_words(text)
         found = [secret for secret in self._secrets if secret.text in forms[secret.is_prose]]
@@ -141,14 +146,31 @@ class Gate:
             return
         from simgames.publish.gate import students
 
-        if students.has_columns_of_students(*file):
-            yield "is a table of students. If it is data about other people, give its columns other titles"
+        rows = students.rows_of(*file)
+        if titles := students.columns_of_students(rows):
+            yield f"is a table of students, going by `{'` and `'.join(titles)}`. If it is not, rename that column"
+        if self._students.are_listed_in(rows):
+            yield "is a table of your students' logins or numbers"
         for text in texts:
             if students.PLATFORMS_HEADER.search(text.words):
                 yield f"has part of a gradebook{_at(text)}"
         named = self._students.named_in("\n".join(text.words for text in texts))
         if len(named) > 1:
-            yield f"names {len(named)} of your students, such as {named[0]}. Look in its saved outputs too"
+            yield f"names {len(named)} people from {self._students.rosters[named[0]]}. Look in its saved outputs too"
+        if owners := self._students.named_in(file.name):
+            yield f"is named after {owners[0]}, who is on {self._students.rosters[owners[0]]}"
+
+    def _exams_in(self, file: Inner, texts: list[Text]) -> Iterator[str]:
+        """An exam may begin as a copy of an exercise. So an exercise that is added by name may go."""
+        course = self.course
+        name = next((name for name, path in course.paths.items() if path == file.name), "")
+        if not self.lets_through and not (
+            name and course.entry_of(name) in course.listing.added and name in course.own
+        ):
+            entry = self._held_back.copied_in("\n".join(text.words for text in texts))
+            if entry and entry != (course.entry_of(name) if name else file.name):
+                advice = f". If students should have it all the same, run `simgames add {name}`" * (name in course.own)
+                yield f"has most of the text of {entry}, which is held back{advice}"
 
     def _objections(self, name: str, content: bytes, among: dict[str, bytes] | None) -> Iterator[str]:
         for file in files_in(name, content):
@@ -156,7 +178,7 @@ class Gate:
                 continue
             texts = [text for text in texts_in(file) if text.words not in _stock_texts()]
             texts = [text for text in texts if text.words not in self.lent]
-            found = [*self._answers_in(file, texts), *self._students_in(file, texts)]
+            found = [*self._answers_in(file, texts), *self._students_in(file, texts), *self._exams_in(file, texts)]
             if _is_a_record(file):
                 found.insert(0, "is one of this tool's own records or reports")
             if not found and (task := answered_task(file.name, notebook_cells(file), self._our_code, among)):

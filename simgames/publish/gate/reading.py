@@ -98,21 +98,31 @@ def _pdf_text(content: bytes) -> str:
         raise Problem(f"is a PDF that cannot be checked: {error}. Save it again, with no password") from None
 
 
+def _decoded(content: bytes) -> str:
+    with suppress(UnicodeDecodeError):
+        return content.replace(b"\0", b"").decode()
+    from simgames.tables import encoding_of  # the stock course is all UTF-8, and copying it needs no extra
+
+    return content.decode(encoding_of(content) or "latin-1", "ignore")
+
+
 def _raw_texts(file: Inner) -> Iterator[Text]:
     if file.content.startswith(PICTURES_AND_SOUNDS):
         return
     if file.content.startswith(b"%PDF"):
         yield Text("", _pdf_text(file.content))
         return
-    try:
+    if not (cells := notebook_cells(file)):
+        yield Text("", _decoded(file.content))
+    with suppress(ValueError, RecursionError):
         stored = json.loads(file.content)
-    except (ValueError, RecursionError):
-        yield Text("", file.content.replace(b"\0", b"").decode(errors="ignore"))  # which serves for UTF-16 too
-        return
-    cells = stored.pop("cells") if isinstance(stored, dict) and isinstance(stored.get("cells"), list) else []
+        if cells:
+            del stored["cells"]
+        else:
+            yield Text("", json.dumps(stored, ensure_ascii=False))  # its keys may be names
+        yield Text("", "\n".join(_strings(stored)))
     for number, cell in enumerate(cells, 1):
         yield from (Text(f"cell {number}", words) for words in _strings(cell))
-    yield Text("", "\n".join(_strings(stored)))
 
 
 def texts_in(file: Inner) -> Iterator[Text]:

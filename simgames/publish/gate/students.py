@@ -3,11 +3,13 @@
 import os
 import re
 from contextlib import suppress
+from itertools import zip_longest
 from pathlib import Path
 
 from simgames.exercise.sources import is_clutter
 from simgames.files import Problem
 from simgames.platforms.roster import Roster
+from simgames.platforms.students import Student
 from simgames.tables import MAX_BYTES, WORKBOOKS, name_key, table_in, words
 
 TABLES = (".csv", ".tsv", ".txt", *WORKBOOKS)
@@ -18,21 +20,31 @@ PLATFORMS_HEADER = re.compile(r'SIS (User|Login) ID|Identifier"?\W+Full name|Org
 SHORTEST_KEY = 7  # letters or digits of a name or an identifier. A shorter one could be in any text by chance.
 
 
-def has_columns_of_students(name: str, content: bytes) -> bool:
-    """A list of players and their scores has not. A name beside an email address or a grade has."""
-    if not name.lower().endswith(TABLES):
-        return False
-    try:
-        rows = table_in(name, content if name.lower().endswith(WORKBOOKS) else _first_lines(content)).rows
-    except Problem:
-        return False
-    for row in rows[: min(5, len(rows) - 1)]:
-        titles = [words(title) for title in row]
-        if len(titles) > 1 and all(len(title) <= 8 for title in titles) and not any(map(_is_number, row[:2])):
-            said = {word for title in titles if len(title) <= 3 for word in title}
-            if said & ONLY_OF_STUDENTS or (said & WHO and said & PERSONAL):
-                return True
-    return False
+def rows_of(name: str, content: bytes) -> list[list[str]]:
+    """The top of a table, or nothing if the file is not one."""
+    with suppress(Problem):
+        if name.lower().endswith(TABLES):
+            return table_in(name, content if name.lower().endswith(WORKBOOKS) else _first_lines(content)).rows
+    return []
+
+
+def columns_of_students(rows: list[list[str]]) -> list[str]:
+    """The titles that make this a table of students, such as a name beside an email address or a grade.
+
+    A list of players and their scores has none. Nor has made-up data in which the students are 1, 2 and 3.
+    """
+    for place, row in enumerate(rows[: min(5, len(rows) - 1)]):
+        if len(row) < 2 or any(len(words(title)) > 8 for title in row) or any(map(_is_number, row[:2])):
+            continue
+        columns = {title: cells for title, *cells in zip_longest(*rows[place:], fillvalue="") if len(words(title)) <= 3}
+        telling = [title for title, cells in columns.items() if any(len(cell.strip()) > 3 for cell in cells)]
+        who = [title for title in telling if WHO.intersection(words(title))]
+        personal = [title for title in columns if PERSONAL.intersection(words(title))]
+        if found := [title for title in telling if ONLY_OF_STUDENTS.intersection(words(title))]:
+            return found
+        if who and personal:
+            return list(dict.fromkeys([who[0], personal[0]]))
+    return []
 
 
 def _first_lines(content: bytes) -> bytes:
@@ -59,23 +71,33 @@ def _rosters_under(folder: Path) -> list[Path]:
 
 class KnownStudents:
     def __init__(self, folder: Path) -> None:
-        self.people: dict[str, str] = {}  # each student's name, by every name and identifier that they have
+        self.people: dict[str, str] = {}  # each student's name, by whatever would tell who they are in any text
+        self.identifiers: set[str] = set()  # their logins and numbers, however short
+        self.rosters: dict[str, str] = {}  # by each name, a file that has it
         for path in _rosters_under(folder):
-            if path.parent.name == "rosters" or has_columns_of_students(path.name, path.read_bytes()):
+            if path.parent.name == "rosters" or columns_of_students(rows_of(path.name, path.read_bytes())):
                 with suppress(Problem):
                     for student in Roster(path).students:
-                        is_full_name = len(words(student.name)) > 1
-                        keys = student.addresses | (student.full_names if is_full_name else frozenset())
-                        self.people |= {key: student.name for key in keys if len(key) >= SHORTEST_KEY}
+                        self._note(student, path.relative_to(folder).as_posix())
+
+    def _note(self, student: Student, roster: str) -> None:
+        full_names = student.full_names if len(words(student.name)) > 1 else frozenset()
+        keys = student.addresses | student.numbers | full_names
+        self.people |= {key: student.name for key in keys if len(key) >= SHORTEST_KEY}
+        self.identifiers |= student.identifiers
+        self.rosters[student.name] = roster
 
     def named_in(self, text: str) -> list[str]:
-        """Those whose whole name or email address is here."""
-        if not self.people:
-            return []
-        found = words(text)
+        """Those whose whole name, email address or long number is here."""
+        found = words(text) if self.people else []
         joined = "".join(found)
         if not any(key in joined for key in self.people):
             return []
         runs = ("".join(found[start : start + count]) for count in range(1, 7) for start in range(len(found)))
         names = {self.people[run] for run in runs if run in self.people}
-        return list({"".join(sorted(name_key(name))): name for name in sorted(names)}.values())
+        return list({"".join(sorted(name_key(name))): name for name in sorted(names)}.values())  # in either order
+
+    def are_listed_in(self, rows: list[list[str]]) -> bool:
+        """Is one column mostly their logins or numbers?"""
+        columns = [set(map(name_key, column)) - {""} for column in zip_longest(*rows[1:], fillvalue="")]
+        return any(len(keys & self.identifiers) > max(1, len(keys) / 2) for keys in columns)

@@ -1,20 +1,22 @@
 """A Your turn that somebody has answered, as a lecturer does in front of a class."""
 
-import ast
 import posixpath
 import re
 from collections.abc import Container
 
 from simgames.publish.cells import Cell, is_code, source_of, tags_of
-from simgames.publish.needs import python_tree
+from simgames.publish.needs import has_gaps
 
 TASK = re.compile(r"""@checks\.task\(\s*["'](\w+)["']([^)]*)\)""")
 
 
-def _has_gaps(code: str) -> bool:
-    nodes = list(ast.walk(python_tree(code)))
-    has_dots = any(isinstance(node, ast.Constant) and node.value is ... for node in nodes)
-    return has_dots or "NotImplementedError" in code or (len(nodes) == 1 and "..." in code)
+def _has_the_answer_in_a_comment(code: str, hints: str) -> bool:
+    comments = {"".join(line.strip("# ").split()) for line in code.split("\n") if line.strip().startswith("#")}
+    answer = hints.partition("The answer")[2].split("\n")
+    return any(
+        len(comment) > 10 and comment in ("".join(line.split()) for line in answer if "#" not in line)
+        for comment in comments
+    )
 
 
 def _shows_a_tick(outputs: list[dict], task: str) -> bool:
@@ -48,7 +50,9 @@ def answered_task(path: str, cells: list[Cell], ours: Container[str], files: dic
         for task, options in TASK.findall(source_of(cell)) if is_code(cell) else []:
             is_own = "your-turn" in tags_of(above) and source_of(above) not in ours
             is_filled_in = is_own and "repair" not in options and source_of(cell) in ours
-            is_filled_in = is_filled_in and not _has_gaps(source_of(above))
+            is_filled_in = is_filled_in and not has_gaps(source_of(above))
+            hints = "".join(map(source_of, cells[place + 1 : place + 2]))
+            is_filled_in = is_filled_in or (is_own and _has_the_answer_in_a_comment(source_of(above), hints))
             if is_filled_in or (task in own_words and _shows_a_tick(cell.get("outputs", []), task)):
                 return f"cell {place}, {task}"
             if task in own_words:

@@ -33,6 +33,7 @@ FAULTS = {
     "hidden markers": (code(ANSWER, CHECK.replace("BEGIN", "START").replace("TESTS", "TEST")), "cell 3: `### START"),
     "a case below": (code(ANSWER, CHECK + '\n    q.hidden("double(7)", 14)'), "cell 3: put each q.hidden"),
     "hidden=True": (code(ANSWER, CHECK + '\n    q.expect(\n"double(7)", 14, hidden=True)'), "cell 3: put each"),
+    "a case that was tried": (code(ANSWER, CHECK, "double(4)  # 8?"), "cell 4: `double(4)` is a hidden case"),
     "after the end": (["## Why? (3 points)", MODEL + "\n\n1 for each reason"], "cell 3: students would get what"),
     "a rubric": (["## Why? (3 points)", MODEL, "**Rubric:** 1 for each reason"], "cell 4: students would get `**Rub"),
     "a second answer": (

@@ -30,7 +30,7 @@ PICTURE = base64.b64encode(b"\x89PNG" + MARK.encode() * 3).decode()
 MODEL = f"The {MARK} rule wins, since a bust loses all that the turn has gained so far."
 CODE = f"def hold(total):\n    ### BEGIN SOLUTION\n    {MARK} = total >= 20\n    return {MARK}\n    ### END SOLUTION"
 CHECK = f"assert hold(20)\n### BEGIN HIDDEN TESTS\nassert hold(len('{MARK}')) is False\n### END HIDDEN TESTS"
-ROSTER = f"Name,Email\nAna {MARK}ton,ana@example.org\nBo Vancourt,bo@example.org\n"
+ROSTER = f"Name,Email,ID\nAna {MARK}ton,ana@example.org,901\nBo Vancourt,bo@example.org,902\nJörg Müller,,903\n"
 SECRETS = {
     "a model answer": MODEL,
     "a solution": CODE.replace("    ### BEGIN SOLUTION\n", "").replace("\n    ### END SOLUTION", ""),
@@ -138,11 +138,17 @@ PRIVATE_FILES = {
     "01b.ipynb": in_a_notebook(new_markdown_cell("![](attachment:b)", attachments={"b": {"image/png": PICTURE}})),
     "01c.ipynb": in_a_notebook(new_code_cell("x = 1", metadata={"tags": ["solution-only"]})),
     "mine.py": b"def deal_out(deck):\n    return deck[0::2], deck[1::2]\n",
+    "data/keys.json": json.dumps({"Jörg Müller": 7, "Bo Vancourt": 9}).encode(),
+    "data/old.md": "Jörg Müller 7, Bo Vancourt 9".encode("cp1252"),
+    "data/wide.md": "Jörg Müller 7, Bo Vancourt 9".encode("utf-16"),
+    "data/numbers.csv": b"who,war\n901,7\n902,9\n",
+    "subs/vancourtbo_902_1_war.ipynb": in_a_notebook(),
     "locked.7z": b"7z\xbc\xaf",
 }
 HARMLESS_FILES = {
     "data/players.csv": b"name,id,score\nDi Ode,1,7\n",
     "staff.md": b"| Name | Email |\n|---|---|\n| Di Ode | d@example.org |\n\nAna will help. The end solution is near.",
+    "data/made_up.csv": b"student,hours,score\n1,2,55\n2,9,80\n",
     "starter.py": b"def deal_out(deck):\n    ...\n\n# Solution\nx = 1\n",
 }
 
@@ -162,13 +168,15 @@ def first_task(cells, is_repair):
     )
 
 
-@pytest.mark.parametrize("how", ["in its cell", "a repair", "in a new cell", "only a comment"])
+@pytest.mark.parametrize("how", ["in its cell", "a repair", "in a new cell", "in a comment", "only a comment"])
 def test_a_your_turn_that_was_answered_in_a_lecture(teaching, capsys, how):
     def answer(cells):
         place = first_task(cells, is_repair=how == "a repair")
         text = folded_answer(cells[place + 2])
         if how == "in a new cell":
             cells.insert(place + 1, new_code_cell(text))
+        elif how == "in a comment":
+            cells[place].source += "".join(f"\n# {line}" for line in text.split("\n"))
         else:
             cells[place].source = f"# Take your time.\n{cells[place].source}" if how == "only a comment" else text
 

@@ -5,13 +5,15 @@ import shutil
 from pathlib import Path
 
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, writes
 
+from simgames.publish.gate.answers import for_markers_only
 from simgames.publish.lending import LEFT_OUT
 from simgames.publish.needs import needs_of
 from tests.support.samples import save, simgames
 from tests.support.teaching import add_poker, dead_links, edit, lesson, unzipped, written_exercise
 
+STEMS = """q.expect("best('monday')", 1)\n### BEGIN HIDDEN TESTS\nq.hidden("best('tuesday')")\n### END HIDDEN TESTS"""
 HANDOUT = Path("../handout")
 
 
@@ -36,7 +38,7 @@ def test_nothing_goes_out_for_its_name_or_its_folder_and_one_command_sends_it(te
     capsys.readouterr()
     assert handed_out() == stock
     said = capsys.readouterr().out
-    assert "Held back as private: gradebook.csv\n" in said
+    assert "Held back as private: gradebook.csv is a table of students, going by `Student`.\n" in said
 
     assert simgames(*suggested(said)) == 0
     assert handed_out() == stock | own | {"exercises/notes.txt"}
@@ -125,3 +127,28 @@ def test_a_look_ahead_leaves_nothing_behind_and_a_folder_with_solutions_is_no_ha
     assert "exercises/war.ipynb" not in handed_out("--through", "01")
     assert simgames("copy", HANDOUT, "--solutions") == 0
     assert simgames("copy", HANDOUT) == 1 and "holds solutions" in capsys.readouterr().err
+
+
+def test_a_held_lessons_files_and_copies_stay_with_it(teaching, capsys):
+    question = "Work out the chance of three sixes in five rolls."
+    exam = lesson(teaching / "01b_exam.ipynb", question, new_code_cell("open('exam.csv')"))
+    assert simgames("add", exam, save(teaching / "exam.csv", "6")) == simgames("hold", exam) == 0
+    save(teaching / "print/exam.html", f"<p>{question}</p>")
+    assert not [path for path in handed_out() if "exam" in path]
+    assert "print/exam.html has most of the text of 01b_exam.ipynb" in capsys.readouterr().out
+
+    written_exercise(teaching, "backup", f"## One (3 points)\n{question}", "BEGIN SOLUTION\nSo.\nEND SOLUTION")
+    assert simgames("copy", HANDOUT) == 1 and "`simgames add backup`" in capsys.readouterr().err
+    assert simgames("add", "backup") == 0 and "exercises/backup.ipynb" in handed_out()
+
+
+def test_a_listed_file_that_has_gone_stops_the_lesson_that_needs_it(teaching, capsys):
+    own = lesson(teaching / "01b.ipynb", new_code_cell("open('rolls.csv')")), save(teaching / "rolls.csv", "6")
+    assert simgames("add", *own) == 0
+    own[1].rename("rolls_2026.csv")
+    assert simgames("copy", HANDOUT) == 1 and "needs rolls.csv, which is on the list" in capsys.readouterr().err
+
+
+def test_data_that_a_hidden_case_names_without_its_ending():
+    source = writes(new_notebook(cells=[new_code_cell(STEMS)])).encode()
+    assert for_markers_only("a", source, ["monday.csv", "tuesday.csv", "best.txt"]) == ["tuesday.csv"]

@@ -74,13 +74,16 @@ def test_a_killed_run(teaching, monkeypatch, is_written, is_run_again):
     assert ("01_war.ipynb" in week("week3", "02")) == (not is_written and not is_run_again)
 
 
-def test_a_module_and_data_replace_the_old_ones_and_a_script_goes_beside_it(teaching):
-    lesson(teaching / "00b.ipynb", "# Dice\n[Yours to finish](pig.py)", new_code_cell("import tools\nopen('a.csv')"))
+def test_a_module_and_data_replace_the_old_ones_unless_students_write_in_them(teaching):
+    code = new_code_cell("import tools, mine\nopen('a.csv'), open('log.csv')")
+    lesson(teaching / "00b.ipynb", "# Dice\n[Yours to finish](pig.py)", code)
     for name, version in ("week1", "1"), ("week2", "2"):
-        files = [save(teaching / file, version) for file in ("tools.py", "a.csv", "pig.py")]
-        assert simgames("add", "00b.ipynb", *files) == 0
+        files = [save(teaching / file, version) for file in ("tools.py", "a.csv", "pig.py", "log.csv")]
+        assert simgames("add", "00b.ipynb", *files, save(teaching / "mine.py", f"x = ...  # {version}")) == 0
+        assert simgames("add", "--editable", "log.csv") == 0
         contents = week(name, "00b")
-    assert contents == {"tools.py": b"2", "a.csv": b"2", "pig-week2.py": b"2"}
+    assert set(contents) == {"tools.py", "a.csv", "pig-week2.py", "mine-week2.py", "log-week2.csv"}
+    assert contents["tools.py"] == b"2"
 
 
 def test_a_revised_exercise_says_what_changed_and_is_graded_as_any_other(teaching, tmp_path):

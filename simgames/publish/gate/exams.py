@@ -1,0 +1,44 @@
+"""A copy of something that is held back, such as an exam's backup or its version for printing."""
+
+from functools import cache
+
+from simgames.files import COURSE, TEMPLATES
+from simgames.publish.cells import source_of
+from simgames.publish.contents import Course
+from simgames.publish.gate.answers import in_words, without_private_regions
+from simgames.publish.gate.reading import Inner, notebook_cells
+
+SHORTEST_LINE = 6  # words
+
+
+def _lines_of(name: str, content: bytes) -> set[str]:
+    cells = notebook_cells(Inner(name, content))
+    text = (
+        "\n".join(map(source_of, cells)) if cells else content.decode(errors="ignore") * name.endswith((".md", ".txt"))
+    )
+    return {line for line in map(in_words, text.split("\n")) if len(line.split()) >= SHORTEST_LINE}
+
+
+@cache
+def _stock_lines() -> set[str]:
+    """An exam may begin as one of our notebooks."""
+    paths = [TEMPLATES / "new_exercise.ipynb.in", *COURSE.glob("*.ipynb"), *COURSE.glob("toolbox/*")]
+    paths += COURSE.glob("instructor/source/*/*.ipynb")
+    return {line for path in paths if path.is_file() for line in _lines_of(path.name, path.read_bytes())}
+
+
+class HeldBack:
+    def __init__(self, course: Course) -> None:
+        self.lines: dict[str, set[str]] = {}  # the instructor's own, by the entry of each thing that is held
+        for entry in sorted(course.listing.held):
+            if (file := course.listing.home / entry).is_file() and entry.endswith((".ipynb", ".md", ".txt")):
+                is_a_source = entry in map(course.entry_of, course.own)
+                content = without_private_regions(entry, file.read_bytes()) if is_a_source else file.read_bytes()
+                self.lines[entry] = _lines_of(entry, content) - _stock_lines()
+
+    def copied_in(self, text: str) -> str:
+        """The entry of something that most of this text comes from, or nothing."""
+        words = in_words(text) if self.lines else ""
+        return next(
+            (entry for entry, own in self.lines.items() if sum(line in words for line in own) > len(own) / 2), ""
+        )
