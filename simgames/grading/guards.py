@@ -9,9 +9,10 @@ from pathlib import Path
 
 from simgames.dates import is_later
 from simgames.decisions.terms import NEW_TERM_ADVICE
-from simgames.files import Problem, load_state
-from simgames.grading.folder import FORMAT, GradedFolder, RosterCopy
+from simgames.files import Problem
+from simgames.grading.folder import GradedFolder, RosterCopy
 from simgames.grading.submissions import Arrival, Submission
+from simgames.grading.surroundings import exports_nearby
 from simgames.intake.matching import Matcher
 from simgames.platforms.mark_column import MarkColumn, title_in
 from simgames.platforms.roster import Roster
@@ -105,21 +106,17 @@ def latest_column(folder: GradedFolder, title: str | None) -> MarkColumn | None:
 
 
 def neighbors_newer_export(folder: GradedFolder) -> Roster | None:
-    """An export has every assignment, so one that a folder beside this was given may have marks typed for ours."""
+    """An export has every assignment, so one that was given for something else may have marks typed for ours."""
     own = folder.read_rosters()[-1] if folder.rosters else None
     if not own or not own.platform.name or own.platform.has_one_column:
         return None
     newer = []
-    for record in folder.path.parent.glob("*/grading.json"):
-        with suppress(Problem, OSError):
-            stored = load_state(record, FORMAT)
-            copy = RosterCopy(**stored["rosters"][-1]) if stored.get("rosters") else None
-            if copy and copy.saved > own.saved and copy.file != folder.rosters[-1].file:
-                other = Roster(record.parent / "rosters" / copy.file, copy.name, copy.saved)
-                is_of_this_class = share_who_stayed(people_in(own, []), people_in(other, [])) > 0.5
-                is_whole = len(other.students) > 0.75 * len(own.students)  # Canvas can export only those in view
-                if other.platform is own.platform and stored["term"] == folder.term and is_of_this_class and is_whole:
-                    newer.append(other)
+    for other in exports_nearby(folder):
+        is_new = other.saved > own.saved and RosterCopy.of(other).file != folder.rosters[-1].file
+        is_of_this_class = share_who_stayed(people_in(own, []), people_in(other, [])) > 0.5
+        is_whole = len(other.students) > 0.75 * len(own.students)  # Canvas can export only those in view
+        if other.platform is own.platform and is_new and is_of_this_class and is_whole:
+            newer.append(other)
     return max(newer, key=lambda roster: roster.saved, default=None)
 
 

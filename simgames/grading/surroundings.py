@@ -1,7 +1,9 @@
 """What a graded folder uses from outside itself: the exercise's source, the decisions, and the term's record."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from simgames.decisions.parse import read_sheet
 from simgames.decisions.sheets import Decisions, about_exercise, assistants_rows, sheet_in
@@ -9,9 +11,10 @@ from simgames.decisions.terms import Terms
 from simgames.exercise.notebook import read_notebook
 from simgames.exercise.sources import STOCK, data_files, is_stock, source_here
 from simgames.files import Problem, load_state, relative_path, shown_path
-from simgames.grading.folder import GradedFolder
+from simgames.grading.folder import FORMAT, GradedFolder, RosterCopy
 from simgames.grading.formgrader import marks_typed
 from simgames.grading.migrate.records import TERM_FORMAT
+from simgames.platforms.roster import Roster
 from simgames.platforms.typed_marks import Offer
 
 
@@ -100,15 +103,38 @@ def read_decisions(folder: GradedFolder, source: Path, named: Path | None = None
     return Decisions(ours + marks_typed(folder), notices, sheets)
 
 
-def take_terms_offers(folder: GradedFolder) -> None:
-    """The term's import file has this exercise's column too, so a mark in an export may have come from there.
+def term_records(folder: GradedFolder) -> Iterator[tuple[Path, dict[str, Any]]]:
+    """The record of each table that `gradebook` has made of this folder, with the folder that it is in.
 
-    `gradebook` cannot tell the folder so, since it only reads. Its record lies beside its table, in a folder above.
+    `gradebook` cannot tell the folder anything, since it only reads. Its record lies beside its table, further up.
     """
     places = dict.fromkeys([Path.cwd(), *folder.path.resolve().parents[:3]])
     for path in (path for place in places for path in place.glob(".*.json")):
         with suppress(Problem, OSError):  # other programs keep hidden files too
             record = load_state(path, TERM_FORMAT)
-            for cell, student in record.get("cells", {}).get(relative_path(folder.path, path.parent), {}).items():
-                offers = {*folder.offers.get(student, []), *(Offer(*offer) for offer in record["offers"][cell])}
-                folder.offers[student] = sorted(offers)
+            if relative_path(folder.path, path.parent) in record.get("cells", {}):
+                yield path.parent, record
+
+
+def take_terms_offers(folder: GradedFolder) -> None:
+    """The term's import file has this exercise's column too, so a mark in an export may have come from there."""
+    for place, record in term_records(folder):
+        for cell, student in record["cells"][relative_path(folder.path, place)].items():
+            offers = {*folder.offers.get(student, []), *(Offer(*offer) for offer in record["offers"][cell])}
+            folder.offers[student] = sorted(offers)
+
+
+def exports_nearby(folder: GradedFolder) -> Iterator[Roster]:
+    """The latest export of each of this term's folders beside this one, and of each table that counts this one."""
+    for path in folder.path.parent.glob("*/grading.json"):
+        with suppress(Problem, OSError):
+            stored = load_state(path, FORMAT)
+            if stored.get("rosters") and stored["term"] == folder.term:
+                copy = RosterCopy(**stored["rosters"][-1])
+                if copy.saved > folder.rosters[-1].saved:
+                    yield Roster(path.parent / "rosters" / copy.file, copy.name, copy.saved)
+    for place, record in term_records(folder):
+        with suppress(Problem, OSError, KeyError):
+            roster = Roster(place / record["options"]["roster"], saved=record["export"]["saved"])
+            if RosterCopy.of(roster).file == record["export"]["file"]:  # or else another file has taken its name
+                yield roster

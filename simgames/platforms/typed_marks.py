@@ -82,5 +82,5 @@ def unless_it_has_vanished(now: OnPlatform, before: OnPlatform, export: Export) 
     if now.kind != "ours" or export.holds_our_marks or not (before.kind in ("typed", "excused") or before.has_vanished):
         return now
     typed = before.has_vanished or ("an excusal" if before.kind == "excused" else f"the typed mark {before.score:g}")
-    advice = "Export it afresh. If it has really been cleared, grade with that export and --replace-marks"
+    advice = "Export it afresh. If it has really been cleared or changed, grade with that export and --replace-marks"
     return OnPlatform("conflict", f"an earlier export had {typed}, and the latest does not. {advice}", 0, typed)

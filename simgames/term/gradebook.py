@@ -16,6 +16,7 @@ from simgames.files import (
 from simgames.grading.folder import RosterCopy
 from simgames.grading.guards import is_the_same_assignment
 from simgames.grading.migrate.records import open_term_record
+from simgames.grading.surroundings import term_records
 from simgames.platforms.mark_column import MarkColumn, filled_in, title_in
 from simgames.platforms.roster import Roster
 from simgames.platforms.students import Student
@@ -67,6 +68,12 @@ class Upload:
         }
         self.cells: dict[MarkColumn, dict[Student, str]] = {}
         self._to_note: list[tuple[Student, list[Offer], list[Offer], str]] = []
+
+    def take_other_tables_offers(self, term: Term) -> None:
+        """A total in the export may have come from the midterm's table."""
+        for _, record in (found for graded in term.graded.values() for found in term_records(graded.folder)):
+            for cell, offers in record["offers"].items():
+                self.offers[cell] = sorted({*self.offers.get(cell, []), *(Offer(*offer) for offer in offers)})
 
     def column_of(self, graded: Graded) -> tuple[MarkColumn, Export] | None:
         """An exercise's column, unless this roster has none to give, or the folder's own is newer."""
@@ -221,6 +228,8 @@ def gradebook(given: Namespace) -> None:
     )
     print(scheme)
     upload = Upload(term.roster, term.export, state, given.replace_marks) if term.roster and term.export else None
+    if upload:
+        upload.take_other_tables_offers(term)
     entries = _entries(term, upload)
     if upload and not roster:  # A folder's roster may be weeks old. Canvas would offer to undo what was typed since.
         upload.take_back_offers()
@@ -269,6 +278,9 @@ def gradebook(given: Namespace) -> None:
         print(f"{waiting} of them cannot have a total yet. The column status says why.")
     if doubtful := sum(row[-3] is not None and "check:" in row[-1] for row in rows):
         print(f"{doubtful} of the totals rest on a mark that has a `check:`. Read those before you import.")
+    if kept := sum(any(words.startswith("total: ") for words in said[member]) for member in members):
+        print(f"For {kept} of them the platform has another total, which {to_import.name} does not replace.", end=" ")
+        print("To replace those, clear them there, and export again.")
     if any("an earlier mark of ours" in row[-1] for row in rows):
         print("If none of our earlier marks in the roster was typed by hand, run this again with --replace-marks.")
     if roster and (

@@ -64,3 +64,16 @@ def test_a_term_that_is_put_away_keeps_its_roster(course):
     old = course.root / "instructor/terms/2026"
     assert simgames("gradebook", old / "graded/quiz", "--out", old / "t.csv") == 0
     assert read_csv(old / "t.csv")["Quill, Ana"]["total"] == "90"
+
+
+def test_the_terms_tables_know_of_each_others_exports_and_totals(course):
+    def table(name, *options):
+        assert simgames("gradebook", course.out(), "--out", f"{name}.csv", *options) == 0
+        return read_csv(course.root / f"{name}-import.csv")["Quill, Ana"]
+
+    assert table("midterm", "--roster", course.roster)["Term total"] == "60"
+    with_totals = TYPED.replace("Test (72)", "Term total (73)").replace("10,20", "10,100").replace("A,9,", "A,9,60")
+    assert table("term", "--roster", save(course.root / "new.csv", with_totals))["Term total (73)"] == "90"
+    assert table("midterm")["Term total (73)"] == "90"
+    course.grade(roster=False)
+    assert course.imported() == {}
