@@ -28,3 +28,9 @@ def pytest_make_collect_report(collector):
 
         report.result = list(with_folded_answers(collector, report.result))
     return report
+
+
+def pytest_collection_modifyitems(items):
+    """The slow files go first, so that no worker is left with one while the others have finished."""
+    slow = "test_browser_edition.py", "test_site.py", "test_lectures.py", "test_released.py", "test_browser.py"
+    items.sort(key=lambda item: item.path.name not in slow)

@@ -1,5 +1,6 @@
 """A built site in a real Chromium, for the tests and for the benchmark of the browser edition."""
 
+import re
 import threading
 from contextlib import contextmanager
 from functools import partial
@@ -8,9 +9,14 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from tests.support import lab
 
 CELLS = f"{lab.NOTEBOOK}.widgets"
+ELSEWHERE = re.compile(r"^https?://(?!127\.0\.0\.1:)")
 
 
 class _QuietHandler(SimpleHTTPRequestHandler):
+    def end_headers(self):
+        self.send_header("Cache-Control", "no-cache")  # so a browser keeps each file, but asks whether it has changed
+        super().end_headers()
+
     def log_message(self, *arguments):
         pass
 
@@ -26,19 +32,18 @@ def served(site):
             server.shutdown()
 
 
-def new_page(chromium, offline=True, **options):
-    """A page in a browser that has never seen the site. `page.elsewhere` lists what it asked other hosts for."""
+def new_page(chromium, offline=False, **options):
+    """A page in a browser that has never seen the site. `page.elsewhere` lists what it asked other hosts for.
+
+    `offline` refuses those requests too. That turns the browser's cache off, so Python is then slower to start.
+    """
     context = chromium.new_context(**{"viewport": {"width": 1280, "height": 900}} | options)
     page = context.new_page()
     page.set_default_timeout(120_000)
     page.elsewhere = []
-
-    def refuse(route):
-        page.elsewhere.append(route.request.url)
-        route.abort()
-
+    context.on("request", lambda request: ELSEWHERE.match(request.url) and page.elsewhere.append(request.url))
     if offline:
-        context.route(lambda url: url.startswith("http") and not url.startswith("http://127.0.0.1:"), refuse)
+        context.route(ELSEWHERE, lambda route: route.abort())
     return page
 
 
