@@ -170,7 +170,11 @@ def refuse_faults_in_text(exercise: Exercise) -> None:
 def validate(exercise: Exercise, students_files: dict[str, bytes]) -> None:
     """Raise Problem unless the exercise hides what it should, marks fairly, and runs as students will get it."""
     refuse_faults_in_text(exercise)
-    if faults := list(_faults_of_checks(exercise)) or list(_faults_of_students_version(exercise, students_files)):
+    if faults := list(_faults_of_checks(exercise)):
+        raise _unfit(exercise, faults)
+    if faults := list(_faults_of_students_version(exercise, students_files)):
+        if unlisted := sorted(exercise.files.keys() - students_files.keys()):
+            faults.append(f"Students do not get {', '.join(unlisted)}. Send any that they need with `simgames add`.")
         raise _unfit(exercise, faults)
     count = len(exercise.points)
     print(f"Proved {exercise.name}: {counted(count, 'question')}, {exercise.out_of:g} points.")

@@ -20,8 +20,6 @@ def _entries(course: Course, asked: str) -> list[str]:
         entry = posixpath.normpath(listing.entry(path))
         if exercise := [name for name in course.own if entry in (course.paths[name], course.entry_of(name))]:
             return [course.entry_of(exercise[0])]
-        if exercise := [stop for stop in map(course.entry_of, course.own) if entry == posixpath.dirname(stop)]:
-            return exercise
         if found := [file for file in [*stops, *files] if file == entry or file.startswith(f"{entry}/")]:
             return found
         raise Problem(
@@ -48,9 +46,20 @@ def hidden_data(course: Course) -> set[str]:
     return found
 
 
+def _to_add(course: Course, asked: str) -> list[str]:
+    """Adding a folder lifts no hold, unless all that is in it is held. And its exercises are on the list already."""
+    entries = _entries(course, asked)
+    held = course.listing.held.intersection(entries)
+    if not Path(asked).is_dir() or len(held) == len(entries):
+        return entries
+    if held:
+        print(f"Still held back, until you add each by its name: {', '.join(sorted(held))}")
+    return [entry for entry in entries if entry not in held and entry not in map(course.entry_of, course.own)]
+
+
 def add(course: Course, asked: list[str], for_grading: bool, editable: bool) -> None:
     listing = course.listing
-    entries = list(dict.fromkeys(entry for each in asked for entry in _entries(course, each)))
+    entries = list(dict.fromkeys(entry for each in asked for entry in _to_add(course, each)))
     stock = {stop.path for stop in course.route.values()} | course.stock_files
     exercises = set(map(course.entry_of, course.own))
     beside = {entry for name in course.own for entry in course.beside(name).values()}
@@ -87,8 +96,12 @@ def add(course: Course, asked: list[str], for_grading: bool, editable: bool) -> 
 def hold(course: Course, asked: list[str]) -> None:
     listing = course.listing
     entries = list(dict.fromkeys(entry for each in asked for entry in _entries(course, each)))
-    if set(entries) & set(map(course.entry_of, course.own)):  # it may be one that was held under another name
-        listing.held -= set(course.missing_held_exercises()[:1])
+    for entry in course.missing_and_held()[: len(set(entries) - listing.held)]:
+        print(f"{entry} has gone, so we take this for its new name.")
+        listing.move(entry, None)
+    exercises = [name for name in course.own if course.entry_of(name) in entries]
+    with_their_exercise = {entry for name in exercises for entry in course.beside(name).values()}
+    entries = [entry for entry in entries if entry not in with_their_exercise]
     for entry in entries:
         listing.move(entry, listing.held)
     listing.save()

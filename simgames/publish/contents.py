@@ -73,11 +73,9 @@ class Course:
         is_here = self.source.resolve() == Path("instructor/source").resolve()
         return [] if is_here else ["--source", shown_path(self.source)]
 
-    def missing_held_exercises(self) -> list[str]:
-        """The entries of those that have been renamed or deleted."""
-        paths = [self.listing.home / entry for entry in sorted(self.listing.held)]
-        gone = [path for path in paths if path.parents[1] == self.source.resolve() and not path.exists()]
-        return [self.listing.entry(path) for path in gone if path.name == f"{path.parent.name}.ipynb"]
+    def missing_and_held(self) -> list[str]:
+        """The entries of what has been renamed or deleted since it was held back."""
+        return [entry for entry in sorted(self.listing.held) if not (self.listing.home / entry).exists()]
 
     def is_held(self, name: str) -> bool:
         return self.entry_of(name) in self.listing.held

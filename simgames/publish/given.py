@@ -8,9 +8,7 @@ from pathlib import Path
 from simgames.exercise.sources import is_stock
 from simgames.files import digest, load_state, relative_path, save_state, write
 from simgames.publish.contents import Course
-from simgames.publish.listing import records_folder
-
-RECORD = "given.json"
+from simgames.publish.listing import GIVEN, LIST, records_folder
 
 
 @dataclass
@@ -48,7 +46,7 @@ class Given:
     @classmethod
     def of(cls, course: Course, folder: Path) -> "Given":
         """The stock course has no folder of its own to remember in, so it uses the hand-out's."""
-        return cls(folder / f".{RECORD}" if is_stock(course.source) else records_folder(course.source) / RECORD)
+        return cls(folder / f".{GIVEN}" if is_stock(course.source) else records_folder(course.source) / GIVEN)
 
     def _was_written(self, batch: Batch) -> bool:
         """A run may have been killed just before it wrote its zip, or just after."""
@@ -59,6 +57,8 @@ class Given:
         return zip_path.is_file() and digest(zip_path.read_bytes()) == expected
 
     def save(self) -> None:
+        if self.path.name == GIVEN and not self.path.with_name(LIST).exists():  # so that we can tell if it is lost
+            save_state(self.path.with_name(LIST), {"added": []})
         batches = {"zips": list(map(asdict, self.zips)), "sites": list(map(asdict, self.sites))}
         save_state(self.path, {"knows_zips": self.knows_zips, **batches})
 

@@ -12,10 +12,10 @@ from simgames.files import TEMPLATES, Problem, digest, is_edited, package_files,
 from simgames.grading.migrate.records import open_handout
 from simgames.publish.contents import Course
 from simgames.publish.gate.checking import SOLUTIONS, Gate
-from simgames.publish.given import RECORD, Given, Version, latest_versions
+from simgames.publish.given import Given, Version, latest_versions
 from simgames.publish.held_back import tell_held_back
 from simgames.publish.lending import lend_or_leave_out
-from simgames.publish.listing import Listing
+from simgames.publish.listing import GIVEN, Listing
 from simgames.publish.selection import Selection, instructors_files, select, validate_own
 from simgames.publish.signposts import with_true_links
 from simgames.publish.update_zip import UpdateZip, WholeZip, ZipRequest, listed
@@ -197,7 +197,7 @@ def copy_with_solutions(course: Course, folder: Path, through: str | None, zip_p
     archive = WholeZip(zip_path, files) if zip_path else None
 
     if is_new:
-        Given(folder / "instructor" / RECORD).start()
+        Given(folder / "instructor" / GIVEN).start()
     _write_folder(folder, state, files, staying)
     _carry_list_over(course, folder, files)
     if archive:

@@ -1,12 +1,15 @@
 """Tell the instructor what stays in the teaching folder, and how to send it."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator
 
 from simgames.exercise.sources import MAX_DATA
 from simgames.files import command_line, shown_path
+from simgames.publish.cells import cells_of, is_code, source_of
 from simgames.publish.contents import Course
 from simgames.publish.gate.checking import Gate
+from simgames.publish.markdown import linked_files
 from simgames.publish.needs import needs_of
 from simgames.publish.signposts import with_true_links
 
@@ -26,7 +29,6 @@ def _shown(course: Course, entries: list[str], others: list[str]) -> list[str]:
     folders = Counter(entry.rpartition("/")[0] for entry in entries)
     whole = {folder for folder, count in folders.items() if folder and count > MOST_FROM_A_FOLDER}
     whole = {folder for folder in whole if not any(other.startswith(f"{folder}/") for other in others)}
-    whole -= {entry.rpartition("/")[0] for entry in map(course.entry_of, course.own)}  # that would name the exercise
     paths = [folder if (folder := entry.rpartition("/")[0]) in whole else entry for entry in entries]
     return [shown_path(course.listing.home / path) for path in dict.fromkeys(paths)]
 
@@ -40,6 +42,18 @@ def _still_spoken_of(course: Course, names: list[str]) -> Iterator[str]:
         text = with_true_links(path, course.notebook(name), stops, removed | set(course.paths.values()))
         for need in sorted(needs_of(path, text, removed)):
             yield f"{path} still speaks of {need.path}, which you have removed."
+
+
+def _dead_links(course: Course, names: list[str]) -> Iterator[str]:
+    """In the instructor's own lessons, and in those that they have changed."""
+    edited = set(course.edited())
+    for path in (course.paths[name] for name in names if name not in course.sources):
+        cells = (
+            cells_of(path, (course.root / path).read_bytes()) if path in edited or path not in course.written else []
+        )
+        for file in {file for cell in cells if not is_code(cell) for file in linked_files(source_of(cell))}:
+            if not file.endswith(".ipynb") and not os.path.exists((course.root / path).parent / file):
+                yield f"{path} links to {file}, which is not there, so students get only the link's words."
 
 
 def _changes_that_stay(course: Course) -> Iterator[str]:
@@ -72,5 +86,5 @@ def tell_held_back(course: Course, names: list[str]) -> None:
         print(f"Held back as you asked: {', '.join(held)}. When it is time, run:", end=" ")
         print(command_line("simgames", "add", held[0], *course.source_option))
     if course.has_own_lessons:
-        for line in [*_still_spoken_of(course, names), *_changes_that_stay(course)]:
+        for line in [*_still_spoken_of(course, names), *_dead_links(course, names), *_changes_that_stay(course)]:
             print(line)

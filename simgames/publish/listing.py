@@ -5,6 +5,8 @@ from pathlib import Path
 from simgames.exercise.sources import is_stock, teaching_folder
 from simgames.files import load_state, save_state
 
+LIST, GIVEN = "list.json", "given.json"
+
 
 def records_folder(source: Path) -> Path:
     """Where the list is kept, and the record of what students have been given."""
@@ -16,7 +18,7 @@ class Listing:
 
     def __init__(self, source: Path) -> None:
         self.home = teaching_folder(source) or source.resolve()
-        self.path = records_folder(source.resolve()) / "list.json"
+        self.path = records_folder(source.resolve()) / LIST
         stored = {} if is_stock(source) else load_state(self.path)
         self.added: set[str] = set(stored.get("added", []))
         self.for_grading: set[str] = set(stored.get("for_grading", []))  # Gradescope gets these, and students do not

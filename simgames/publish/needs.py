@@ -55,8 +55,32 @@ def _names_in(node: ast.AST) -> list[str]:
         return [pattern] if re.search(r"\w/|\.\w", pattern) else []
     if isinstance(node, ast.Call) and ast.unparse(node.func).startswith("get_ipython()."):
         return [word for part in node.args if isinstance(part, ast.Constant) for word in str(part.value).split()]
-    is_short_text = isinstance(node, ast.Constant) and isinstance(node.value, str) and 0 < len(node.value) < 200
-    return [str(node.value)] if is_short_text and isinstance(node, ast.Constant) else []
+    if isinstance(node, ast.Constant) and isinstance(node.value, str) and 0 < len(node.value) < 200:
+        return [node.value, *re.findall(r"""\(\s*['"]([^'"]+)['"]""", node.value)]  # a check's case is code in a string
+    return []
+
+
+def _written_by(source: str) -> set[str]:
+    """The files that this code makes. Students will make their own."""
+    names = set(re.findall(r"(?m)\A%%(?:write)?file +(?:-a +)?(\S+)", source))
+    for call in (node for node in ast.walk(python_tree(source)) if isinstance(node, ast.Call)):
+        function = ast.unparse(call.func)
+        modes = [*call.args[1:2], *(keyword.value for keyword in call.keywords if keyword.arg == "mode")]
+        is_opened_afresh = function == "open" and any(re.match(r"'[wx]", ast.unparse(mode)) for mode in modes)
+        if is_opened_afresh or re.search(r"\.(save\w*|to_\w+|imsave)$", function):
+            names |= {name for argument in call.args[:1] for name in _names_in(argument)}
+        elif re.search(r"\.write_(text|bytes)$", function):
+            names |= {name for node in ast.walk(call.func) for name in _names_in(node)}
+    return names
+
+
+def paths_named(path: str, content: bytes) -> set[str]:
+    """Whatever in a notebook may be a path that begins outside its own folder."""
+    cells = [cell for cell in cells_of(path, content) if re.search(r"""\.\./|["'( ]/\w|\w:\\""", source_of(cell))]
+    code = [source_of(cell) for cell in cells if is_code(cell)]
+    names = {name for text in code for node in ast.walk(python_tree(text)) for name in _names_in(node)}
+    names |= {name for cell in cells if not is_code(cell) for name in linked_files(source_of(cell))}
+    return {name for name in names.difference(*map(_written_by, code)) if name.isprintable()}
 
 
 def _needs_of_code(source: str, folder: str, existing: Collection[str]) -> Iterator[Need]:
@@ -89,10 +113,12 @@ def needs_of(path: str, content: bytes, existing: Collection[str], runs_in: str 
     text = content.decode(errors="replace")
     links: list[str] = []
     needs: list[Need] = []
+    made: set[str] = set()
     if path.endswith(".ipynb"):
         for cell in cells_of(path, content):
             if is_code(cell):
                 needs += _needs_of_code(source_of(cell), folder, existing)
+                made |= _written_by(source_of(cell)) if existing else set()
             elif cell["cell_type"] == "markdown":
                 links += linked_files(source_of(cell))
     elif path.endswith(".py"):
@@ -102,5 +128,7 @@ def needs_of(path: str, content: bytes, existing: Collection[str], runs_in: str 
         links += linked_files(text)
     elif path.endswith(".html"):
         links += files_in_html(text)
+    patterns = [posixpath.normpath(posixpath.join(folder, name)) for name in made]
+    needs = [need for need in needs if not any(_fits(need.path, pattern) for pattern in patterns)]
     needs += [Need(posixpath.normpath(posixpath.join(folder, link)), "link") for link in links]
     return {need for need in needs if need.path in existing and need.path != path}

@@ -1,14 +1,16 @@
 """Which of a course's listed files go out this week. A listed file waits for the first notebook that needs it."""
 
+import os
 import posixpath
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from simgames.exercise.sources import refuse_clashing_data
+from simgames.exercise.sources import is_stock, refuse_clashing_data
 from simgames.files import COURSE, Problem, command_line, shown_path
 from simgames.publish.contents import INSTALLING, Course
 from simgames.publish.gate.answers import without_private_regions
-from simgames.publish.needs import Need, has_gaps, needs_of
+from simgames.publish.listing import GIVEN
+from simgames.publish.needs import Need, has_gaps, needs_of, paths_named
 
 
 class Selection(NamedTuple):
@@ -81,15 +83,32 @@ def _refuse_broken(course: Course, missing: list[tuple[str, str]]) -> None:
         raise Problem("\n".join(["Nothing was written, since a notebook would go out broken.", *lines, advice]))
 
 
-def _refuse_a_renamed_exam(course: Course, names: list[str]) -> None:
-    """An exercise is on the list from the start, so one that is renamed would lose its hold."""
-    gone = course.missing_held_exercises()
-    if gone and any(name in course.own and name not in course.route for name in names):
-        name = posixpath.basename(gone[0]).removesuffix(".ipynb")
+def _refuse_to_lose_a_hold(course: Course) -> None:
+    """A renamed exercise is on the list, and a renamed lesson no longer keeps its files back."""
+    listing = course.listing
+    if listing.path.with_name(GIVEN).exists() and not listing.path.exists() and not is_stock(course.source):
         raise Problem(
-            f"The exercise {name} is held back, and it is no longer there, so nothing was written. If you have renamed "
-            f"it, run `simgames hold` with its new name. If you have deleted it, run: simgames add {name}"
+            f"{shown_path(listing.path)} has gone, so we cannot tell what is held back. Put it back. If you cannot, "
+            "begin a new list: `simgames hold` each exam, and `simgames add` your own files."
         )
+    for entry in course.missing_and_held()[:1]:
+        raise Problem(
+            f"{entry} is held back, and it is no longer there, so nothing was written. If you have renamed it, run "
+            f"`simgames hold` with its new name. If you have deleted it, run: {command_line('simgames', 'add', entry)}"
+        )
+
+
+def _refuse_files_elsewhere(course: Course, files: dict[str, bytes]) -> None:
+    """Students have nothing outside their course's folder."""
+    for path, content in files.items() if course.has_own_lessons else []:
+        for name in paths_named(path, content) if path.endswith(".ipynb") else []:
+            file = ((course.root / path).parent / name).resolve()
+            is_elsewhere = os.path.isabs(name) or not file.is_relative_to(course.root)
+            if is_elsewhere and file.suffix and os.path.isfile(file):
+                raise Problem(
+                    f"Nothing was written, since {path} uses {name}, which students will not have there. Put the file "
+                    "in the teaching folder, name it by its path from the notebook, and `simgames add` it."
+                )
 
 
 def _is_a_starter(module: bytes) -> bool:
@@ -98,7 +117,7 @@ def _is_a_starter(module: bytes) -> bool:
 
 def select(course: Course, names: list[str], only_exercises: bool = False) -> Selection:
     """These lessons and exercises, and the listed files that go with them."""
-    _refuse_a_renamed_exam(course, names)
+    _refuse_to_lose_a_hold(course)
     tracer = _Tracer(course)
     files = {course.paths[name]: course.notebook(name) for name in names}
     needed = {need for name in names for need in tracer.needs(name)}
@@ -122,6 +141,7 @@ def select(course: Course, names: list[str], only_exercises: bool = False) -> Se
         going = [path for path in course.other_files if path in wanted and course.is_listed(path)]
         files |= {path: (course.root / path).read_bytes() for path in going}
     _refuse_broken(course, missing)
+    _refuse_files_elsewhere(course, files)
     if lost := sorted(tracer.gone.intersection(need.path for need in needed)):
         raise Problem(
             f"Nothing was written, since a notebook needs {lost[0]}, which is on the list and is no longer there. "

@@ -11,7 +11,8 @@ from simgames.decisions.terms import Terms
 from simgames.files import Problem, only_run_in, relative_path, save_state, shown_path
 from simgames.grading.migrate.graded_folder import open_folder
 from simgames.grading.migrate.records import open_term_record
-from simgames.publish.given import RECORD, Given
+from simgames.publish.given import Given
+from simgames.publish.listing import GIVEN
 
 PATH_OPTIONS = "source", "roster", "decisions", "earlier", "opponents"
 
@@ -76,7 +77,7 @@ def new_term(name: str, terms: Terms) -> None:
         for sheet in (terms.instructor / f"{stem}{ending}" for ending in ENDINGS):
             if sheet.resolve().is_relative_to(teaching):
                 moves[sheet.resolve()] = archive / sheet.name
-    moves[terms.instructor / RECORD] = archive / RECORD
+    moves[terms.instructor / GIVEN] = archive / GIVEN
     moves = {path: place for path, place in moves.items() if path.exists()}
     if in_the_way := [place for place in moves.values() if place.exists()]:
         raise Problem(f"{shown_path(in_the_way[0])} exists already, so nothing was moved. Choose another name.")
@@ -93,7 +94,7 @@ def new_term(name: str, terms: Terms) -> None:
     terms.classes = {}
     terms.save()
     start_sheet(terms.instructor)
-    Given(terms.instructor / RECORD).start()
+    Given(terms.instructor / GIVEN).start()
 
     moved = ", ".join(shown_path(path) for path in moves if not path.name.startswith("."))
     print(f"Put away in {shown_path(archive)}: {moved or 'nothing'}.")

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 SOLUTIONS: tuple[Kind, ...] = ("model answer", "hidden case")
 # One of these, beside its format, is in each JSON file that the tool keeps.
 RECORD_KEYS = {"options", "written", "classes", "added", "zips", "submissions", "students", "offers", "entered"}
+SHORTEST_DATA = 40  # bytes. Less of a hidden case's data could be inside another file by chance.
 OUR_PAGES = b'<meta name="generator" content="simgames">'
 
 
@@ -138,8 +139,9 @@ class Gate:
                 if tags := [tag for tag in tags_of(cell) if "solution" in tag.lower()]:
                     yield f"has the tag {tags[0]} on cell {number}. That hides a cell only in an exercise's source"
         for content in pictures_in(file) if self._private_bytes else []:
-            if content in self._private_bytes:
-                yield f"has {self._private_bytes[content]}"
+            for private, what in self._private_bytes.items():
+                if content == private or (len(private) >= SHORTEST_DATA and private.strip() in content):
+                    yield f"has {what}"
 
     def _students_in(self, file: Inner, texts: list[Text]) -> Iterator[str]:
         if not self.course.own and not self.course.has_own_lessons:
@@ -150,11 +152,11 @@ class Gate:
         if titles := students.columns_of_students(rows):
             yield f"is a table of students, going by `{'` and `'.join(titles)}`. If it is not, rename that column"
         if self._students.are_listed_in(rows):
-            yield "is a table of your students' logins or numbers"
+            yield "is a table of your students' surnames, logins or numbers"
         for text in texts:
             if students.PLATFORMS_HEADER.search(text.words):
                 yield f"has part of a gradebook{_at(text)}"
-        named = self._students.named_in("\n".join(text.words for text in texts))
+        named = self._students.named_in("\n".join([*(text.words for text in texts), *map(" ".join, rows)]))
         if len(named) > 1:
             yield f"names {len(named)} people from {self._students.rosters[named[0]]}. Look in its saved outputs too"
         if owners := self._students.named_in(file.name):
@@ -182,7 +184,8 @@ class Gate:
             if _is_a_record(file):
                 found.insert(0, "is one of this tool's own records or reports")
             if not found and (task := answered_task(file.name, notebook_cells(file), self._our_code, among)):
-                found.append(f"has a Your turn that has been answered ({task}). Put its starter code back")
+                advice = "If students should start from that, give the cell the tag `for-students`"
+                found.append(f"has a Your turn that has been answered ({task}). {advice}")
             yield from (words if file.name == name else f"holds {file.name}, which {words}" for words in found)
 
     @cached_property

@@ -18,6 +18,7 @@ ONLY_OF_STUDENTS = {"student", "students", "sis", "matrikelnummer", "netid"}
 PERSONAL = {"email", "mail", "login", "username", "grade", "grades", "mark", "marks"}
 PLATFORMS_HEADER = re.compile(r'SIS (User|Login) ID|Identifier"?\W+Full name|OrgDefinedId')
 SHORTEST_KEY = 7  # letters or digits of a name or an identifier. A shorter one could be in any text by chance.
+LONG_KEY = 12
 
 
 def rows_of(name: str, content: bytes) -> list[list[str]]:
@@ -72,7 +73,7 @@ def _rosters_under(folder: Path) -> list[Path]:
 class KnownStudents:
     def __init__(self, folder: Path) -> None:
         self.people: dict[str, str] = {}  # each student's name, by whatever would tell who they are in any text
-        self.identifiers: set[str] = set()  # their logins and numbers, however short
+        self.identifiers: set[str] = set()  # their surnames, logins and numbers
         self.rosters: dict[str, str] = {}  # by each name, a file that has it
         for path in _rosters_under(folder):
             if path.parent.name == "rosters" or columns_of_students(rows_of(path.name, path.read_bytes())):
@@ -85,19 +86,22 @@ class KnownStudents:
         keys = student.addresses | student.numbers | full_names
         self.people |= {key: student.name for key in keys if len(key) >= SHORTEST_KEY}
         self.identifiers |= student.identifiers
+        surname = student.name.partition(",")[0] if "," in student.name else student.name.rpartition(" ")[2]
+        self.identifiers.add(name_key(surname))
         self.rosters[student.name] = roster
 
     def named_in(self, text: str) -> list[str]:
         """Those whose whole name, email address or long number is here."""
         found = words(text) if self.people else []
         joined = "".join(found)
-        if not any(key in joined for key in self.people):
+        if not (present := [key for key in self.people if key in joined]):
             return []
         runs = ("".join(found[start : start + count]) for count in range(1, 7) for start in range(len(found)))
-        names = {self.people[run] for run in runs if run in self.people}
+        sure = [key for key in present if len(key) >= LONG_KEY]  # even if it runs into other letters
+        names = {self.people[key] for key in [*sure, *filter(self.people.__contains__, runs)]}
         return list({"".join(sorted(name_key(name))): name for name in sorted(names)}.values())  # in either order
 
     def are_listed_in(self, rows: list[list[str]]) -> bool:
-        """Is one column mostly their logins or numbers?"""
+        """Is one column mostly their surnames, logins or numbers?"""
         columns = [set(map(name_key, column)) - {""} for column in zip_longest(*rows[1:], fillvalue="")]
         return any(len(keys & self.identifiers) > max(1, len(keys) / 2) for keys in columns)

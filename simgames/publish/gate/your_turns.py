@@ -2,21 +2,25 @@
 
 import posixpath
 import re
-from collections.abc import Container
+from collections.abc import Collection
 
 from simgames.publish.cells import Cell, is_code, source_of, tags_of
 from simgames.publish.needs import has_gaps
 
-TASK = re.compile(r"""@checks\.task\(\s*["'](\w+)["']([^)]*)\)""")
+TASK = re.compile(r"""@checks\.task\(\s*["'](\w+)""")
+FENCED = re.compile(r"(?ms)^```\w*\n(.*?)^```")
+COMMENTED_CODE = re.compile(r"(?m)^( *)# ?(?= *(?:def \w+\(|return\b.*[(\[+*=<>]|[\w, \[\]]+ [-+*]?= |[\w.]+\(.*\)$))")
 
 
-def _has_the_answer_in_a_comment(code: str, hints: str) -> bool:
-    comments = {"".join(line.strip("# ").split()) for line in code.split("\n") if line.strip().startswith("#")}
-    answer = hints.partition("The answer")[2].split("\n")
-    return any(
-        len(comment) > 10 and comment in ("".join(line.split()) for line in answer if "#" not in line)
-        for comment in comments
-    )
+def _code_in(cell: Cell) -> str:
+    """A cell's code, with any that has been commented out, or shown in a fence."""
+    if not is_code(cell):
+        return "\n".join(FENCED.findall(source_of(cell)))
+    return COMMENTED_CODE.sub(r"\1", source_of(cell))
+
+
+def _lines(code: str) -> list[str]:
+    return list(filter(None, ("".join(line.partition("#")[0].split()) for line in code.split("\n"))))
 
 
 def _shows_a_tick(outputs: list[dict], task: str) -> bool:
@@ -37,29 +41,38 @@ def _run(path: str, cells: list[Cell], files: dict[str, bytes]) -> list[list[dic
     return [cell.outputs for cell in copies]
 
 
-def answered_task(path: str, cells: list[Cell], ours: Container[str], files: dict[str, bytes] | None) -> str:
+def answered_task(path: str, cells: list[Cell], ours: Collection[str], files: dict[str, bytes] | None) -> str:
     """The cell and the name of the first task that has been answered, or nothing.
 
-    `ours` has the code cells that we wrote. If other code speaks of a task, only running the lesson can tell whether
-    it passes. That is done among the `files`, if they are given.
+    `ours` has the cells that we wrote. One of our tasks has been answered if its code has changed at all. Of an
+    instructor's own, only running it can tell, which is done among the `files` if they are given.
     """
-    code = [source_of(cell) for cell in cells if is_code(cell) and "check" not in tags_of(cell)]
-    own_words = set(re.findall(r"\w+", "\n".join(text for text in code if text not in ours)))
-    doubtful = {}
-    for place, (above, cell) in enumerate(zip(cells, cells[1:]), 1):
-        for task, options in TASK.findall(source_of(cell)) if is_code(cell) else []:
-            is_own = "your-turn" in tags_of(above) and source_of(above) not in ours
-            is_filled_in = is_own and "repair" not in options and source_of(cell) in ours
-            is_filled_in = is_filled_in and not has_gaps(source_of(above))
-            hints = "".join(map(source_of, cells[place + 1 : place + 2]))
-            is_filled_in = is_filled_in or (is_own and _has_the_answer_in_a_comment(source_of(above), hints))
-            if is_filled_in or (task in own_words and _shows_a_tick(cell.get("outputs", []), task)):
-                return f"cell {place}, {task}"
-            if task in own_words:
-                doubtful[task] = place
-    if doubtful and files is not None:
-        outputs = _run(path, cells[: max(doubtful.values()) + 1], files)
-        for task, place in doubtful.items():
+    changed = {
+        place: cell
+        for place, cell in enumerate(cells)
+        if source_of(cell) not in ours and not {"check", "hints", "for-students"} & set(tags_of(cell))
+    }
+    to_run = {}
+    for place, check in enumerate(cells) if changed else []:
+        for task in TASK.findall(source_of(check)) if is_code(check) else []:
+            starter = max((at for at in range(place) if "your-turn" in tags_of(cells[at])), default=place - 1)
+            is_our_task = source_of(check) in ours
+            defines_it = re.compile(rf"(?m)^\s*(?:def {task}\(|{task} *=[^=])")
+            for at, cell in changed.items():
+                code = _code_in(cell)
+                if at == starter and is_our_task:
+                    is_answered = _lines(code) not in (
+                        _lines(COMMENTED_CODE.sub(r"\1", text)) for text in ours if task in text
+                    )
+                else:
+                    is_answered = at > starter and bool(defines_it.search(code)) and not has_gaps(code)
+                if is_answered or (at == starter and _shows_a_tick(check.get("outputs", []), task)):
+                    return f"cell {at + 1}, {task}"
+            if starter in changed and not is_our_task:
+                to_run[task] = place
+    if to_run and files is not None:
+        outputs = _run(path, cells[: max(to_run.values()) + 1], files)
+        for task, place in to_run.items():
             if _shows_a_tick(outputs[place], task):
                 return f"cell {place}, {task}"
     return ""

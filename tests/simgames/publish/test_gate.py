@@ -17,13 +17,14 @@ from matplotlib.figure import Figure
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output, new_raw_cell, writes
 from openpyxl import Workbook
 
+from simgames.exercise.notebook import read_notebook
 from simgames.files import zipped
 from simgames.pages import render
 from simgames.publish.contents import Course
 from simgames.publish.gate.checking import SOLUTIONS, Gate
 from tests.support.lessons import folded_answer
 from tests.support.samples import save, simgames
-from tests.support.teaching import edit, lesson, unzipped, written_exercise
+from tests.support.teaching import lesson, unzipped, written_exercise
 
 MARK = "xyzzy"
 PICTURE = base64.b64encode(b"\x89PNG" + MARK.encode() * 3).decode()
@@ -45,10 +46,10 @@ def in_a_notebook(*cells, **metadata):
     return writes(new_notebook(cells=list(cells), metadata=metadata)).encode()
 
 
-def in_a_workbook(text):
+def in_a_workbook(text, separator=None):
     book, buffer = Workbook(), io.BytesIO()
     for line in text.split("\n"):
-        book.active.append([line])
+        book.active.append(line.split(separator) if separator else [line])
     book.save(buffer)
     return buffer.getvalue()
 
@@ -143,6 +144,8 @@ PRIVATE_FILES = {
     "data/wide.md": "Jörg Müller 7, Bo Vancourt 9".encode("utf-16"),
     "data/numbers.csv": b"who,war\n901,7\n902,9\n",
     "subs/vancourtbo_902_1_war.ipynb": in_a_notebook(),
+    "quiz.xlsx": in_a_workbook("First,Last,Quiz\nJörg,Müller,7\nBo,Vancourt,9", ","),
+    "quiz.csv": "Who,Quiz\nMüller,7\nVancourt,9".encode(),
     "locked.7z": b"7z\xbc\xaf",
 }
 HARMLESS_FILES = {
@@ -168,22 +171,46 @@ def first_task(cells, is_repair):
     )
 
 
-@pytest.mark.parametrize("how", ["in its cell", "a repair", "in a new cell", "in a comment", "only a comment"])
-def test_a_your_turn_that_was_answered_in_a_lecture(teaching, capsys, how):
-    def answer(cells):
-        place = first_task(cells, is_repair=how == "a repair")
-        text = folded_answer(cells[place + 2])
-        if how == "in a new cell":
-            cells.insert(place + 1, new_code_cell(text))
-        elif how == "in a comment":
-            cells[place].source += "".join(f"\n# {line}" for line in text.split("\n"))
-        else:
-            cells[place].source = f"# Take your time.\n{cells[place].source}" if how == "only a comment" else text
+def commented(text):
+    return "".join(f"\n# {line}" for line in text.split("\n"))
 
-    edit(teaching / "00_start_here.ipynb", answer)
-    is_refused = simgames("copy", "../handout", "--through", "00") == 1
-    assert is_refused == ("a Your turn that has been answered" in capsys.readouterr().err) == (how != "only a comment")
-    assert Path("../handout").exists() != is_refused
+
+def retag(cell, *tags):
+    cell.metadata.tags = [*cell.metadata.tags, *tags]
+
+
+# Each changes the cells from a task's own on, and is given the task's answer.
+ANSWERED = {
+    "in its cell": lambda cells, text: cells[0].update(source=text),
+    "above its gaps": lambda cells, text: cells[0].update(source=f"{text}\n{cells[0].source}"),
+    "in a comment": lambda cells, text: cells[0].update(source=cells[0].source + commented(text)),
+    "in a new cell": lambda cells, text: cells.insert(1, new_code_cell(text)),
+    "below its check": lambda cells, text: cells.insert(3, new_code_cell(text)),
+    "in the text": lambda cells, text: cells.insert(1, new_markdown_cell(f"```python\n{text}\n```")),
+    "with a check of one's own": lambda cells, text: (
+        cells[0].update(source=text),
+        cells[1].update(source=cells[1].source + "\n"),
+    ),
+}
+NOT_ANSWERED = {
+    "a remark": lambda cells, text: cells[0].update(source=f"# Take your time.\n{cells[0].source}"),
+    "a check of one's own": lambda cells, text: [cell.update(source=cell.source + "\nx = 1") for cell in cells[:2]],
+    "on purpose": lambda cells, text: (cells[0].update(source=text), retag(cells[0], "for-students")),
+}
+
+
+@pytest.mark.parametrize("is_repair", [False, True])
+def test_a_your_turn_that_was_answered_in_a_lecture(teaching, is_repair):
+    gate = Gate(Course(teaching / "instructor/source"))
+    refused = []
+    for how, change in (ANSWERED | NOT_ANSWERED).items():
+        notebook = read_notebook(teaching / "00_start_here.ipynb")
+        place = first_task(notebook.cells, is_repair)
+        rest = notebook.cells[place:]
+        change(rest, folded_answer(rest[2]))
+        notebook.cells[place:] = rest
+        refused += [how] * ("Your turn" in gate.objection("00_start_here.ipynb", writes(notebook).encode(), among={}))
+    assert refused == list(ANSWERED)
 
 
 def test_an_exercise_keeps_its_outputs_and_its_metadata_to_itself(teaching):

@@ -65,6 +65,9 @@ FILES = ["img/a b.png", "tools.py", "games/pig.py", "data/rain.csv"]
         (new_code_cell('open(f"data/{name}.csv")'), "data/rain.csv"),
         (new_code_cell('Path("data") / "rain.csv"'), "data/rain.csv"),
         (new_code_cell('glob("data/*.csv")'), "data/rain.csv"),
+        (new_code_cell("""q.expect("best('data/rain.csv')", 1)"""), "data/rain.csv"),
+        (new_code_cell('plt.savefig("img/a b.png"); open("data/rain.csv", "w"); open("data/rain.csv")'), None),
+        (new_code_cell("%%writefile tools.py\nSIDES = 6"), None),
         (new_code_cell('print("*", f"{x}", "data")  # open("tools.py")'), None),
     ],
 )
@@ -152,3 +155,23 @@ def test_a_listed_file_that_has_gone_stops_the_lesson_that_needs_it(teaching, ca
 def test_data_that_a_hidden_case_names_without_its_ending():
     source = writes(new_notebook(cells=[new_code_cell(STEMS)])).encode()
     assert for_markers_only("a", source, ["monday.csv", "tuesday.csv", "best.txt"]) == ["tuesday.csv"]
+
+
+def test_a_hold_outlasts_adding_its_folder_a_new_name_and_a_lost_list(teaching, capsys):
+    exam = lesson(teaching / "more/exam.ipynb", "[Part B](part_b.md)")
+    save(teaching / "more/part_b.md", "B"), save(teaching / "more/notes.md", "Notes")
+    assert simgames("hold", exam) == simgames("add", "more") == 0
+    assert [path for path in handed_out() if path.startswith("more/")] == ["more/notes.md"]
+    exam.rename("more/final.ipynb")
+    assert simgames("copy", HANDOUT) == 1 and "If you have renamed it" in capsys.readouterr().err
+    assert simgames("hold", "more/final.ipynb") == 0 and "more/part_b.md" not in handed_out()
+    (teaching / "instructor/list.json").unlink()
+    assert simgames("copy", HANDOUT) == 1 and "cannot tell what is held back" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("is_absolute", [True, False])
+def test_a_lesson_that_reads_a_file_elsewhere_does_not_go_out(teaching, capsys, is_absolute):
+    file = save(teaching.parent / "rolls.csv", "6")
+    code = new_code_cell(f"open({str(file) if is_absolute else '../rolls.csv'!r})")
+    assert simgames("add", lesson(teaching / "01b.ipynb", code)) == 0
+    assert simgames("copy", HANDOUT) == 1 and "which students will not have there" in capsys.readouterr().err
