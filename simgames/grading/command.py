@@ -93,7 +93,7 @@ def _new_roster(given: Namespace, folder: GradedFolder) -> Roster | None:
 
 
 def _take_roster(given: Namespace, folder: GradedFolder, roster: Roster | None, notices: list[str]) -> None:
-    if roster and guards.is_out_of_date(folder, roster):
+    if roster and guards.is_out_of_date(folder, roster, given.replace_marks):
         notices.append(f"{roster.name} is older than the roster that this folder has, so that one was kept.")
     elif roster:
         if not given.column:

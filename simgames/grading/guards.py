@@ -120,7 +120,7 @@ def neighbors_newer_export(folder: GradedFolder) -> Roster | None:
     return max(newer, key=lambda roster: roster.saved, default=None)
 
 
-def is_out_of_date(folder: GradedFolder, new: Roster) -> bool:
+def is_out_of_date(folder: GradedFolder, new: Roster, is_said_to_be_new: bool = False) -> bool:
     """Is this older than the folder's roster, and would it undo a mark or a date that the platform has given since?"""
     if not folder.rosters:
         return False
@@ -131,7 +131,8 @@ def is_out_of_date(folder: GradedFolder, new: Roster) -> bool:
     ]
     if any(is_later(kept.time, given.time) for given, kept in standings):
         return True
-    if new.saved >= folder.rosters[-1].saved:
+    is_newer = new.saved >= folder.rosters[-1].saved
+    if is_newer and (is_said_to_be_new or RosterCopy.of(new).file not in (copy.file for copy in folder.rosters)):
         return False
     title = folder.options.get("column")
     given, kept = (
@@ -139,4 +140,11 @@ def is_out_of_date(folder: GradedFolder, new: Roster) -> bool:
         for roster in (new, current)
     )
     marks_differ = any(kept.cell(theirs) not in (*NO_MARK_YET, given.cell(ours)) for ours, theirs in pairs)
-    return marks_differ or any(ours != theirs for ours, theirs in standings)
+    would_undo = marks_differ or any(ours != theirs for ours, theirs in standings)
+    if would_undo and is_newer:  # copying a folder gives its old files new times
+        raise Problem(
+            f"{new.name} is just like an earlier roster of this folder, and would undo a mark or a date that "
+            f"{current.name} has, so nothing was changed. If it is an old file, leave out --roster. If you have really "
+            "undone those on the platform, add --replace-marks."
+        )
+    return would_undo

@@ -27,7 +27,8 @@ def own_entry(member: Member, graded: Graded, has_strays: bool) -> Entry:
         return Entry("marked", mark.own_score, status_of(flags) if flags else "")
     if any(flag.kind != "absent" for flag in flags):
         return Entry("unfinished", words=status_of(flags))
-    if has_strays:
+    is_on_no_roster_there = not mark and any(other.work and not other.student for other in graded.final.marks)
+    if has_strays or (is_on_no_roster_there and graded.folder.rosters):
         return Entry("unfinished", words="no submission, unless it is one whose owners we do not know")
     offers = graded.folder.offers.get(mark.student.id, []) if mark and mark.student else []
     if earlier := [offer.cell for offer in offers if offer.cell not in ("", "0", MISSING)]:

@@ -87,7 +87,11 @@ class Upload:
         elif own and own.roster.platform is self.roster.platform and folder.rosters[-1].saved > export.saved:
             return None
         title = title_in(self.roster, folder.options.get("column"), own)
-        return MarkColumn(self.roster, folder.exercise, graded.final.out_of, title), export
+        column = MarkColumn(self.roster, folder.exercise, graded.final.out_of, title)
+        is_left_out = (
+            column.index is None and own and own.index is not None
+        )  # the platform has it, though this does not
+        return None if is_left_out and own and own.roster.platform is self.roster.platform else (column, export)
 
     def offer(
         self,

@@ -113,7 +113,9 @@ def _newest_export(folders: list[GradedFolder], roster: Roster | None) -> tuple[
     if not roster:
         exports = [export for folder in folders for export in _exports(folder)]
     else:
-        exports = [(roster, RosterCopy.of(roster))]
+        named = RosterCopy.of(roster)
+        seen = [copy.saved for folder in folders for copy in folder.rosters if copy.file == named.file]
+        exports = [(roster, replace(named, saved=max(seen, default=named.saved)))]  # a copied file has a new time
         if roster.platform.name and not roster.platform.has_one_column:
             others = [export for folder in folders for export in _exports(folder)]
             exports += [

@@ -30,7 +30,9 @@ class Scheme(NamedTuple):
         """Weights may be given for the whole term before all of its exercises have been graded."""
         stated = _read_weights(weights) or dict.fromkeys(exercises, 1.0)
         if lacking := [name for name in exercises if name not in stated]:
-            raise Problem(f"--weights has none for {', '.join(lacking)}. Give each exercise one; 0 leaves it out.")
+            raise Problem(
+                f"The last --weights has none for {', '.join(lacking)}. Give each exercise one; 0 leaves it out."
+            )
         if unknown := [name for name in never_drop if name not in stated]:
             raise Problem(f"--never-drop names {', '.join(unknown)}. Choose from: {', '.join(stated)}.")
         counted = sum(stated[name] > 0 for name in exercises)

@@ -38,7 +38,7 @@ def test_an_old_export_that_is_saved_again_does_not_undo_them(course):
 
 def test_nor_does_it_in_the_terms_table_alone(course):
     grade_with(course, "friday.csv", TYPED)
-    monday = save(course.root / "monday.csv", CANVAS)
+    monday = save(course.root / "monday.csv", CANVAS + "\n")
     assert course.totals("--roster", monday, exercises=["quiz"]) == KEPT | {"Quill, Ana": ""}
 
 
@@ -77,3 +77,20 @@ def test_the_terms_tables_know_of_each_others_exports_and_totals(course):
     assert table("midterm")["Term total (73)"] == "90"
     course.grade(roster=False)
     assert course.imported() == {}
+
+
+def test_an_old_export_with_a_new_time_is_known_by_its_content(course, capsys):
+    grade_with(course, "second.csv", TYPED.replace("A,9,", "A,7,"))
+    grade_with(course, "third.csv", TYPED)
+    second = course.root / "second.csv"
+    second.touch()
+    assert simgames("grade", "quiz", "--out", course.out(), "--roster", second) == 1
+    assert "just like an earlier roster" in capsys.readouterr().err
+    assert course.totals("--roster", second, exercises=["quiz"]) == KEPT
+
+
+def test_an_export_that_lacks_the_exercises_column_adds_no_second_one(course):
+    grade_with(course, "friday.csv", TYPED)
+    other = save(course.root / "other.csv", CANVAS.replace("Quiz (71)", "Essay (75)"))
+    assert course.totals("--roster", other, exercises=["quiz"]) == KEPT
+    assert "quiz" not in read_csv(course.root / "t-import.csv")["Ng, Cy"]
