@@ -91,14 +91,14 @@ def add(course: Course, asked: list[str], for_grading: bool, editable: bool) -> 
     ):
         if there := sorted(entry for entry in chosen if (listing.home / entry).exists()):
             print(f"{title}: {', '.join(there)}")
+    course = Course(course.source)
+    for name in (name for name in course.order[1:] if course.entry_of(name) in entries):
+        print(f"{name} goes out after {course.before(name)}, once --through reaches it.")
 
 
 def hold(course: Course, asked: list[str]) -> None:
     listing = course.listing
     entries = list(dict.fromkeys(entry for each in asked for entry in _entries(course, each)))
-    for entry in course.missing_and_held()[: len(set(entries) - listing.held)]:
-        print(f"{entry} has gone, so we take this for its new name.")
-        listing.move(entry, None)
     exercises = [name for name in course.own if course.entry_of(name) in entries]
     with_their_exercise = {entry for name in exercises for entry in course.beside(name).values()}
     entries = [entry for entry in entries if entry not in with_their_exercise]

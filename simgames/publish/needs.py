@@ -76,7 +76,9 @@ def _written_by(source: str) -> set[str]:
 
 def paths_named(path: str, content: bytes) -> set[str]:
     """Whatever in a notebook may be a path that begins outside its own folder."""
-    cells = [cell for cell in cells_of(path, content) if re.search(r"""\.\./|["'( ]/\w|\w:\\""", source_of(cell))]
+    cells = [
+        cell for cell in cells_of(path, content) if re.search(r"""\.\./|instructor|["'( ]/\w|\w:\\""", source_of(cell))
+    ]
     code = [source_of(cell) for cell in cells if is_code(cell)]
     names = {name for text in code for node in ast.walk(python_tree(text)) for name in _names_in(node)}
     names |= {name for cell in cells if not is_code(cell) for name in linked_files(source_of(cell))}

@@ -93,8 +93,8 @@ def _refuse_to_lose_a_hold(course: Course) -> None:
         )
     for entry in course.missing_and_held()[:1]:
         raise Problem(
-            f"{entry} is held back, and it is no longer there, so nothing was written. If you have renamed it, run "
-            f"`simgames hold` with its new name. If you have deleted it, run: {command_line('simgames', 'add', entry)}"
+            f"{entry} is held back, and it is no longer there, so nothing was written. If you have renamed it, first "
+            f"run `simgames hold` with its new name. Then lift the old hold: {command_line('simgames', 'add', entry)}"
         )
 
 
@@ -103,8 +103,9 @@ def _refuse_files_elsewhere(course: Course, files: dict[str, bytes]) -> None:
     for path, content in files.items() if course.has_own_lessons else []:
         for name in paths_named(path, content) if path.endswith(".ipynb") else []:
             file = ((course.root / path).parent / name).resolve()
-            is_elsewhere = os.path.isabs(name) or not file.is_relative_to(course.root)
-            if is_elsewhere and file.suffix and os.path.isfile(file):
+            is_private = file.is_relative_to(course.root / "instructor") and file.suffix != ".md"
+            is_elsewhere = os.path.isabs(name) or is_private or not file.is_relative_to(course.root)
+            if is_elsewhere and file.suffix not in ("", ".ipynb") and os.path.isfile(file):
                 raise Problem(
                     f"Nothing was written, since {path} uses {name}, which students will not have there. Put the file "
                     "in the teaching folder, name it by its path from the notebook, and `simgames add` it."
@@ -149,7 +150,8 @@ def select(course: Course, names: list[str], only_exercises: bool = False) -> Se
         )
 
     data = {name: course.data(name) for name in names}
-    refuse_clashing_data(data)
+    so_far = course.order[: course.order.index(names[-1]) + 1]  # one that is held may have been handed out before
+    refuse_clashing_data({name: course.data(name) for name in so_far})
     files |= {f"exercises/{path}": content for own in data.values() for path, content in own.items()}
     modules = {need.path for need in needed if need.how == "import" and not _is_a_starter(files.get(need.path, b""))}
     theirs = {path for path in files if path.endswith(".py")} - modules

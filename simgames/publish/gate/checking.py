@@ -16,7 +16,7 @@ from simgames.publish.gate import answers
 from simgames.publish.gate.answers import Kind, Secret, in_words, squeezed
 from simgames.publish.gate.exams import HeldBack
 from simgames.publish.gate.reading import Inner, Text, code_in, files_in, notebook_cells, pictures_in, texts_in
-from simgames.publish.gate.your_turns import answered_task
+from simgames.publish.gate.your_turns import answered_in_export, answered_task
 from simgames.publish.route import read_route
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 SOLUTIONS: tuple[Kind, ...] = ("model answer", "hidden case")
 # One of these, beside its format, is in each JSON file that the tool keeps.
 RECORD_KEYS = {"options", "written", "classes", "added", "zips", "submissions", "students", "offers", "entered"}
-SHORTEST_DATA = 40  # bytes. Less of a hidden case's data could be inside another file by chance.
+SHORTEST_DATA = 30  # characters. Less of a hidden case's data could be inside another file by chance.
 OUR_PAGES = b'<meta name="generator" content="simgames">'
 
 
@@ -138,10 +138,12 @@ class Gate:
             for number, cell in enumerate(notebook_cells(file), 1):
                 if tags := [tag for tag in tags_of(cell) if "solution" in tag.lower()]:
                     yield f"has the tag {tags[0]} on cell {number}. That hides a cell only in an exercise's source"
-        for content in pictures_in(file) if self._private_bytes else []:
-            for private, what in self._private_bytes.items():
-                if content == private or (len(private) >= SHORTEST_DATA and private.strip() in content):
-                    yield f"has {what}"
+        pictures = set(pictures_in(file)) if self._private_bytes else set()
+        whole = squeezed("".join(text.words for text in texts)) if self._private_bytes else ""
+        for private, what in self._private_bytes.items():
+            as_text = squeezed(private.decode(errors="replace"))
+            if private in pictures or (len(as_text) >= SHORTEST_DATA and as_text in whole):
+                yield f"has {what}"
 
     def _students_in(self, file: Inner, texts: list[Text]) -> Iterator[str]:
         if not self.course.own and not self.course.has_own_lessons:
@@ -183,9 +185,12 @@ class Gate:
             found = [*self._answers_in(file, texts), *self._students_in(file, texts), *self._exams_in(file, texts)]
             if _is_a_record(file):
                 found.insert(0, "is one of this tool's own records or reports")
-            if not found and (task := answered_task(file.name, notebook_cells(file), self._our_code, among)):
-                advice = "If students should start from that, give the cell the tag `for-students`"
+            cells = notebook_cells(file)
+            if not found and cells and (task := answered_task(file.name, cells, self._our_code, among)):
+                advice = "Put its starter code back. If you meant to change that, give the cell the tag `for-students`"
                 found.append(f"has a Your turn that has been answered ({task}). {advice}")
+            if not cells and (task := answered_in_export([text.words for text in texts])):
+                found.append(f"has a Your turn that has been answered ({task})")
             yield from (words if file.name == name else f"holds {file.name}, which {words}" for words in found)
 
     @cached_property

@@ -2,10 +2,15 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Collection
+from functools import cache
+from itertools import pairwise
 
-from simgames.publish.cells import Cell, is_code, source_of, tags_of
+from simgames.files import COURSE
+from simgames.publish.cells import Cell, cells_of, is_code, source_of, tags_of
 from simgames.publish.needs import has_gaps
+from simgames.publish.route import read_route
 
 TASK = re.compile(r"""@checks\.task\(\s*["'](\w+)""")
 FENCED = re.compile(r"(?ms)^```\w*\n(.*?)^```")
@@ -41,6 +46,25 @@ def _run(path: str, cells: list[Cell], files: dict[str, bytes]) -> list[list[dic
     return [cell.outputs for cell in copies]
 
 
+@cache
+def _starters() -> dict[str, list[str]]:
+    """By each stock task's name, the code that it starts from. A few names are used in several lessons."""
+    found = defaultdict(list)
+    for stop in (stop for stop in read_route() if not stop.is_exercise):
+        cells = cells_of(stop.path, (COURSE / stop.path).read_bytes())
+        for starter, check in pairwise(cells):
+            for task in TASK.findall(source_of(check)) if is_code(check) else []:
+                found[task].append("".join(source_of(starter).split()))
+    return found
+
+
+def answered_in_export(texts: list[str]) -> str:
+    """For a lesson that has been saved as a page or a script: a task whose check is here without its starter code."""
+    whole = "".join("".join(texts).split())
+    tasks = [task for task in TASK.findall(whole) if task in _starters()]
+    return next((task for task in tasks if not any(starter in whole for starter in _starters()[task])), "")
+
+
 def answered_task(path: str, cells: list[Cell], ours: Collection[str], files: dict[str, bytes] | None) -> str:
     """The cell and the name of the first task that has been answered, or nothing.
 
@@ -65,7 +89,7 @@ def answered_task(path: str, cells: list[Cell], ours: Collection[str], files: di
                         _lines(COMMENTED_CODE.sub(r"\1", text)) for text in ours if task in text
                     )
                 else:
-                    is_answered = at > starter and bool(defines_it.search(code)) and not has_gaps(code)
+                    is_answered = (is_our_task or at > starter) and bool(defines_it.search(code)) and not has_gaps(code)
                 if is_answered or (at == starter and _shows_a_tick(check.get("outputs", []), task)):
                     return f"cell {at + 1}, {task}"
             if starter in changed and not is_our_task:

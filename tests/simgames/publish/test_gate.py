@@ -185,6 +185,7 @@ ANSWERED = {
     "above its gaps": lambda cells, text: cells[0].update(source=f"{text}\n{cells[0].source}"),
     "in a comment": lambda cells, text: cells[0].update(source=cells[0].source + commented(text)),
     "in a new cell": lambda cells, text: cells.insert(1, new_code_cell(text)),
+    "above it": lambda cells, text: cells.insert(0, new_code_cell(text)),
     "below its check": lambda cells, text: cells.insert(3, new_code_cell(text)),
     "in the text": lambda cells, text: cells.insert(1, new_markdown_cell(f"```python\n{text}\n```")),
     "with a check of one's own": lambda cells, text: (
@@ -210,7 +211,20 @@ def test_a_your_turn_that_was_answered_in_a_lecture(teaching, is_repair):
         change(rest, folded_answer(rest[2]))
         notebook.cells[place:] = rest
         refused += [how] * ("Your turn" in gate.objection("00_start_here.ipynb", writes(notebook).encode(), among={}))
+        if how in ("in its cell", "on purpose") and not is_repair:
+            script = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+            assert "Your turn" in gate.objection("lecture.py", script.encode())
     assert refused == list(ANSWERED)
+    cells = read_notebook(teaching / "00_start_here.ipynb").cells
+    assert gate.objection("lecture.py", "\n".join(cell.source for cell in cells).encode()) == ""
+
+
+def test_a_hidden_cases_data_in_an_output_or_with_other_line_ends(teaching):
+    data = "\n".join(map(str, range(100, 140)))
+    assert simgames("add", "--for-grading", save(teaching / "instructor/source/war/deals.csv", data)) == 0
+    gate = Gate(Course(teaching / "instructor/source"))
+    for holder in "01b_output.ipynb", "data/notes.txt":
+        assert "only the hidden cases" in gate.objection(holder, HOLDERS[holder](data))
 
 
 def test_an_exercise_keeps_its_outputs_and_its_metadata_to_itself(teaching):

@@ -104,7 +104,8 @@ def test_an_exam_is_held_wherever_it_stands_and_even_if_it_is_half_written_or_re
     shutil.rmtree(source.parent)
     written_exercise(teaching, "exam")
     assert simgames("copy", HANDOUT) == 1 and "If you have renamed it" in capsys.readouterr().err
-    assert simgames("hold", "exam") == 0 and "exercises/exam.ipynb" not in handed_out()
+    assert simgames("hold", "01") == 0 and simgames("copy", HANDOUT) == 1  # which says nothing of the exam
+    assert simgames("hold", "exam") == simgames("add", "midterm") == 0 and "exercises/exam.ipynb" not in handed_out()
     assert simgames("add", "exam") == 0 and "exercises/exam.ipynb" in handed_out()
 
 
@@ -164,7 +165,10 @@ def test_a_hold_outlasts_adding_its_folder_a_new_name_and_a_lost_list(teaching, 
     assert [path for path in handed_out() if path.startswith("more/")] == ["more/notes.md"]
     exam.rename("more/final.ipynb")
     assert simgames("copy", HANDOUT) == 1 and "If you have renamed it" in capsys.readouterr().err
-    assert simgames("hold", "more/final.ipynb") == 0 and "more/part_b.md" not in handed_out()
+    assert (
+        simgames("hold", "more/final.ipynb") == simgames("add", "more/exam.ipynb") == 0
+        and "more/part_b.md" not in handed_out()
+    )
     (teaching / "instructor/list.json").unlink()
     assert simgames("copy", HANDOUT) == 1 and "cannot tell what is held back" in capsys.readouterr().err
 
