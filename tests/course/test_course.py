@@ -15,7 +15,7 @@ from helpers.checks.installation import MIN_VERSIONS, installation_problems
 from simgames.exercise.labels import is_test
 from simgames.exercise.notebook import notebook_text
 from simgames.exercise.setup_cell import setup_text
-from simgames.publish.signposts import LINK
+from simgames.publish.markdown import linked_files
 from tests.support.samples import COURSE, EXERCISES, ROOT, exercise
 
 CHAPTERS = sorted([*COURSE.glob("*.ipynb"), *COURSE.glob("toolbox/*.ipynb")])
@@ -117,7 +117,7 @@ def test_links(path):
     texts = (
         [c.source for c in cells(path) if c.cell_type == "markdown"] if path in NOTEBOOKS else [path.read_text("utf-8")]
     )
-    assert [target for text in texts for _, target in LINK.findall(text) if not (path.parent / target).exists()] == []
+    assert [target for text in texts for target in linked_files(text) if not (path.parent / target).exists()] == []
 
 
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.relative_to(ROOT).as_posix())
