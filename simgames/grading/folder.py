@@ -167,7 +167,8 @@ class GradedFolder:
 
     def keep_roster(self, roster: Roster) -> None:
         copy = RosterCopy.of(roster)
-        if self.rosters and self.rosters[-1].file == copy.file:
+        if self.rosters and self.rosters[-1].file == copy.file:  # an old mark may have been typed back since
+            self.rosters[-1].saved = max(self.rosters[-1].saved, copy.saved)
             return
         write(self.path / "rosters" / copy.file, roster.path.read_bytes())
         self._rosters[copy.file] = roster

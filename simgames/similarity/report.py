@@ -27,11 +27,16 @@ def read_earlier(exercise: Exercise, path: Path) -> list[Text]:
     """An earlier class's submissions, as a folder, a zip, or the folder that they were graded into. None is run."""
     is_graded = (path / "grading.json").exists() and (path / "hand_ins").is_dir()
     texts = []
-    files = list(collect(path / "hand_ins" if is_graded else path, exercise))
-    for file in files:
+    if is_graded:  # it keeps each version that a student handed in, in a folder under their name
+        files = [
+            (kept.parts[-3], file) for kept in sorted(path.glob("hand_ins/*/*/*")) for file in collect(kept, exercise)
+        ]
+    else:
+        files = [(file.sender.name, file) for file in collect(path, exercise)]
+    for name, file in files:
         with suppress(Problem):
             answers = answers_in(rebuild(exercise, file.notebook()).notebook)
-            texts.append(Text.of(f"{file.sender.name} (an earlier class)", answers))
+            texts.append(Text.of(f"{name} (an earlier class)", answers))
     if len(texts) < len(files):
         print(f"Only {len(texts)} of the {len(files)} submissions in {path} could be read as {exercise.name}.")
     return texts

@@ -59,8 +59,8 @@ class Upload:
     def __init__(self, roster: Roster, copy: RosterCopy, state: dict[str, Any], replace_marks: bool) -> None:
         self.roster = roster
         self.copy = copy
-        if state.get("export", {}).get("file") == self.copy.file:  # copying a folder changes the times of its files
-            self.copy = RosterCopy(**state["export"])
+        if state.get("export", {}).get("file") == self.copy.file:
+            self.copy.holds_our_marks |= state["export"]["holds_our_marks"]
         self.copy.holds_our_marks |= replace_marks
         state["export"] = vars(self.copy)
         self.offers = state["offers"] = {
@@ -83,7 +83,8 @@ class Upload:
             return None
         export = self.copy.export
         if folder.rosters and folder.rosters[-1].file == self.copy.file:
-            export = Export(folder.rosters[-1].saved, folder.rosters[-1].holds_our_marks or export.holds_our_marks)
+            latest = folder.rosters[-1]
+            export = Export(max(latest.saved, export.saved), latest.holds_our_marks or export.holds_our_marks)
         elif own and own.roster.platform is self.roster.platform and folder.rosters[-1].saved > export.saved:
             return None
         title = title_in(self.roster, folder.options.get("column"), own)
@@ -161,6 +162,10 @@ def _entries(term: Term, upload: Upload | None) -> Entries:
                 said = upload.offer(
                     exercise, column, export, member.student, cells.get(entry.state, ""), has_work, others, said
                 )
+                is_news = mark and mark.on_platform.kind == "ours" and said.kind in ("typed", "excused")
+                if is_news and upload.roster.platform.has_one_column:  # the total's worksheet would not show it
+                    command = f"simgames grade {exercise} --out {graded.folder.path} --roster {upload.roster.name}"
+                    raise Problem(f"{upload.roster.name} has a typed mark that its folder lacks. First run: {command}")
             entries[member][exercise] = beside_the_platform(entry, said)
     return entries
 
@@ -223,10 +228,12 @@ def gradebook(given: Namespace) -> None:
     if "roster" in places and not places["roster"].exists():
         raise Problem(f"{shown_path(places['roster'])} is not there. Give the class list with --roster.")
     roster = Roster(places["roster"]) if "roster" in places else None
+    if roster and not given.roster and RosterCopy.of(roster).file == state.get("export", {}).get("file"):
+        roster.saved = state["export"]["saved"]  # copying a folder changes the times of its files
 
     # `graded/*` takes in the tables of an earlier run, if they were written there.
     folders = [path for path in dict.fromkeys(given.folders) if path.suffix != ".csv" or path.is_dir()]
-    term = Term(folders, roster, places.get("decisions"))
+    term = Term(folders, roster, places.get("decisions"), given.replace_marks)
     scheme = Scheme.of(
         list(term.graded), options.get("weights", []), options.get("drop_lowest", 0), options.get("never_drop", [])
     )

@@ -105,7 +105,22 @@ def _exports(folder: GradedFolder) -> Iterator[tuple[Roster, RosterCopy]]:
             yield roster, RosterCopy.of(roster)
 
 
-def _newest_export(folders: list[GradedFolder], roster: Roster | None) -> tuple[Roster, RosterCopy] | None:
+def _refuse_an_old_export_with_a_new_time(
+    folders: list[GradedFolder], exports: list[tuple[Roster, RosterCopy]]
+) -> None:
+    """The first export is the one that was named. It may be a copied file, or the platform may be as it was before."""
+    (roster, named), *others = exports
+    seen = [copy.saved for folder in folders for copy in folder.rosters if copy.file == named.file]
+    if seen and others and max(seen) < max(copy.saved for _, copy in others) < named.saved:
+        raise Problem(
+            f"{roster.name} is just like an export that the folders had before a later one. If it is an old file, "
+            "export afresh. If you have really undone the changes on the platform, add --replace-marks."
+        )
+
+
+def _newest_export(
+    folders: list[GradedFolder], roster: Roster | None, is_said_to_be_new: bool
+) -> tuple[Roster, RosterCopy] | None:
     """A platform's newer export takes the place of the one that was named, since marks may have been typed since.
 
     A Moodle worksheet is of one assignment, and a plain list may be of one section, so nothing replaces those.
@@ -113,9 +128,7 @@ def _newest_export(folders: list[GradedFolder], roster: Roster | None) -> tuple[
     if not roster:
         exports = [export for folder in folders for export in _exports(folder)]
     else:
-        named = RosterCopy.of(roster)
-        seen = [copy.saved for folder in folders for copy in folder.rosters if copy.file == named.file]
-        exports = [(roster, replace(named, saved=max(seen, default=named.saved)))]  # a copied file has a new time
+        exports = [(roster, RosterCopy.of(roster))]
         if roster.platform.name and not roster.platform.has_one_column:
             others = [export for folder in folders for export in _exports(folder)]
             exports += [
@@ -123,6 +136,8 @@ def _newest_export(folders: list[GradedFolder], roster: Roster | None) -> tuple[
                 for other, copy in others
                 if other.platform is roster.platform and copy.file != exports[0][1].file
             ]
+            if not is_said_to_be_new:
+                _refuse_an_old_export_with_a_new_time(folders, exports)
     newest = max(exports, key=lambda export: export[1].saved, default=None)
     if not newest:
         return None
@@ -136,7 +151,9 @@ def _newest_export(folders: list[GradedFolder], roster: Roster | None) -> tuple[
         print(f"The class was read from {latest.name}. If you have typed marks on {latest.platform.title},", end=" ")
         print("grade each of those exercises again with its own fresh worksheet, or they are not seen.")
     else:
-        instead = f", which is newer than {roster.name}" if roster and latest is not roster else ""
+        instead = (
+            f", as a graded folder has it, which is newer than {roster.name}" if roster and latest is not roster else ""
+        )
         print(f"The class, and any marks typed on the platform, were read from {latest.name}{instead}.")
     return newest
 
@@ -144,12 +161,12 @@ def _newest_export(folders: list[GradedFolder], roster: Roster | None) -> tuple[
 class Term:
     """The class is the roster that was given. Without one, it is everybody whom any of the folders knows."""
 
-    def __init__(self, paths: list[Path], roster: Roster | None, sheet: Path | None) -> None:
+    def __init__(self, paths: list[Path], roster: Roster | None, sheet: Path | None, replace_marks: bool) -> None:
         folders = [open_folder(path, sheet=sheet) for path in paths]
         names = Counter(folder.exercise for folder in folders)
         if repeated := [str(folder.path) for folder in folders if names[folder.exercise] > 1]:
             raise Problem(f"Each exercise can count only once, so give only one of {' and '.join(repeated[:2])}.")
-        newest = _newest_export(folders, roster)
+        newest = _newest_export(folders, roster, replace_marks)
         self.roster: Roster | None = newest[0] if newest else None
         self.export = newest[1] if newest else None
         self.on_roster = [Member(student.name, student) for student in self.roster.students] if self.roster else []

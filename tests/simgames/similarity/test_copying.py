@@ -7,7 +7,9 @@ import pytest
 
 from helpers import qwixx, war
 from helpers.checks.fingerprints import fingerprint_of
+from simgames.exercise.notebook import find_exercise
 from simgames.similarity.public import SHARE_FOR_A_COPY, public_work
+from simgames.similarity.report import read_earlier
 from tests.benchmarks.similarity import EXERCISES as MEASURED
 from tests.benchmarks.similarity import is_false, measure, names
 from tests.support.samples import EXERCISES, exercise, notebook_of, read_csv, save, short_stage_3, simgames, worked
@@ -87,3 +89,11 @@ def test_public_work_and_last_years_show_and_keep_their_marks(tmp_path):
 def test_a_strategy_that_plays_as_the_houses_best_do(name):
     said = public_work(exercise("qwixx_3_strategy"), {}, fingerprint_of(getattr(qwixx.house, name)))
     assert said == ("" if name == "random" else f"it plays just as the house's {name} does")
+
+
+def test_each_version_that_an_earlier_student_handed_in_is_compared(small_course):
+    for triple in "3 * x", "x * 3":
+        small_course.hand_in("quillana_501_9001_quiz.ipynb", triple=triple)
+        small_course.grade()
+    earlier = read_earlier(find_exercise("quiz", small_course.source), small_course.out())
+    assert len(earlier) == 2 and all("quillana" in text.label for text in earlier)

@@ -164,7 +164,7 @@ def test_a_newer_export_takes_the_place_of_an_older_one(course, capsys, is_named
     course.grade("test")
     totals = course.totals(*["--roster", october] * is_named_again)
     assert totals == {"Quill, Ana": "85", "Vance, Bo": "50", "Ng, Cy": "0"}
-    assert "read from roster.csv, which is newer than october.csv" in capsys.readouterr().out
+    assert "read from roster.csv, as a graded folder has it, which is newer than october.csv" in capsys.readouterr().out
 
 
 def test_marks_from_before_a_check_was_fixed_are_not_ok(course):

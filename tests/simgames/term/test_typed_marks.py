@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.samples import read_csv, save, simgames
-from tests.support.small_course import ANA, BO, CANVAS
+from tests.support.small_course import ANA, BO, CANVAS, worksheet
 
 TYPED = CANVAS.replace("aquill,A,,", "aquill,A,9,").replace("bvance,A,,", "bvance,A,EX,")
 KEPT = {"Quill, Ana": "90", "Vance, Bo": "", "Ng, Cy": "0"}
@@ -86,7 +86,8 @@ def test_an_old_export_with_a_new_time_is_known_by_its_content(course, capsys):
     second.touch()
     assert simgames("grade", "quiz", "--out", course.out(), "--roster", second) == 1
     assert "just like an earlier roster" in capsys.readouterr().err
-    assert course.totals("--roster", second, exercises=["quiz"]) == KEPT
+    assert simgames("gradebook", course.out(), "--out", "t.csv", "--roster", second) == 1
+    assert "just like an export" in capsys.readouterr().err
 
 
 def test_an_export_that_lacks_the_exercises_column_adds_no_second_one(course):
@@ -94,3 +95,25 @@ def test_an_export_that_lacks_the_exercises_column_adds_no_second_one(course):
     other = save(course.root / "other.csv", CANVAS.replace("Quiz (71)", "Essay (75)"))
     assert course.totals("--roster", other, exercises=["quiz"]) == KEPT
     assert "quiz" not in read_csv(course.root / "t-import.csv")["Ng, Cy"]
+
+
+def test_a_0_that_is_typed_back_is_seen_though_the_export_is_as_before(course):
+    with_a_0 = CANVAS.replace("cng,B,,", "cng,B,0,")
+    course.totals("--roster", course.roster, exercises=["quiz"])
+    course.hand_in("ngcy_503_9003_quiz.ipynb")
+    assert grade_with(course, "export.csv", with_a_0)["Ng, Cy"] == ("10", "ok")
+    export = save(course.root / "export.csv", with_a_0)  # after that 10 was imported, and then typed over
+    assert course.totals("--roster", export, exercises=["quiz"])["Ng, Cy"] == ""
+    grade_with(course, "export.csv", with_a_0)
+    assert "503" not in course.imported()
+
+
+def test_a_mark_typed_on_moodle_must_go_into_its_own_folder(small_course, capsys):
+    course = small_course
+    row = 11, "Ana Quill", "Monday, 5 October 2026, 9:00 AM", "Submitted for grading"
+    save(course.roster, worksheet(row))
+    course.hand_in("Ana Quill_11_assignsubmission_file_quiz.ipynb")
+    course.grade()
+    fresh = save(course.root / "fresh.csv", worksheet((*row, "7.5")))
+    assert simgames("gradebook", course.out(), "--out", "t.csv", "--roster", fresh) == 1
+    assert "First run: simgames grade quiz" in capsys.readouterr().err
