@@ -7,7 +7,7 @@ from itertools import zip_longest
 from pathlib import Path
 
 from simgames.exercise.sources import is_clutter
-from simgames.files import Problem
+from simgames.files import COURSE, Problem
 from simgames.platforms.roster import Roster
 from simgames.platforms.students import Student
 from simgames.tables import MAX_BYTES, WORKBOOKS, name_key, table_in, words
@@ -57,7 +57,7 @@ def _is_number(cell: str) -> bool:
 
 
 def _rosters_under(folder: Path) -> list[Path]:
-    """A graded folder's other tables repeat what its rosters say, and the sample class is made up."""
+    """A graded folder's other tables repeat what its rosters say."""
     found = []
     for place, folders, files in os.walk(folder):
         here = Path(place)
@@ -75,10 +75,12 @@ class KnownStudents:
         self.people: dict[str, str] = {}  # each student's name, by whatever would tell who they are in any text
         self.identifiers: set[str] = set()  # their surnames, logins and numbers
         self.rosters: dict[str, str] = {}  # by each name, a file that has it
+        sample = Roster(COURSE / "instructor/sample_class/roster.csv")  # which is made up, and may have been graded
+        made_up = {student.name for student in sample.students}
         for path in _rosters_under(folder):
             if path.parent.name == "rosters" or columns_of_students(rows_of(path.name, path.read_bytes())):
                 with suppress(Problem):
-                    for student in Roster(path).students:
+                    for student in (student for student in Roster(path).students if student.name not in made_up):
                         self._note(student, path.relative_to(folder).as_posix())
 
     def _note(self, student: Student, roster: str) -> None:

@@ -81,7 +81,7 @@ def answered_task(path: str, cells: list[Cell], ours: Collection[str], files: di
         for task in TASK.findall(source_of(check)) if is_code(check) else []:
             starter = max((at for at in range(place) if "your-turn" in tags_of(cells[at])), default=place - 1)
             is_our_task = source_of(check) in ours
-            defines_it = re.compile(rf"(?m)^\s*(?:def {task}\(|{task} *=[^=])")
+            defines_it = re.compile(rf"(?m)^(?:def {task}\(|{task} *=[^=])")
             for at, cell in changed.items():
                 code = _code_in(cell)
                 if at == starter and is_our_task:

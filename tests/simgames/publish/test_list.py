@@ -88,6 +88,7 @@ def test_a_lesson_never_goes_out_broken_and_its_files_wait_for_it(teaching, caps
     assert handed_out("--through", "01").isdisjoint(["tools.py", "sides.txt"])
     assert handed_out() >= {"tools.py", "sides.txt"}
 
+    shutil.copy("instructor/sample_class/roster.csv", "rehearsal.csv")
     assert simgames("copy", "../colleague", "--solutions") == 0  # which is a teaching folder with the same list
     assert simgames("copy", "../theirs", "--source", "../colleague/instructor/source") == 0
     assert (teaching.parent / "theirs/sides.txt").exists()
