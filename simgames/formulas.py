@@ -28,7 +28,7 @@ class BadFormula(Exception):
 
 def _renamed(found: re.Match[str]) -> str:
     name, columns = ENVIRONMENTS.get(found[2], (found[2], ""))
-    return rf"\{found[1]}{{{name}}}" + columns * (found[1] == "begin")
+    return rf"\begin{{{name}}}{columns}" if found[1] == "begin" else rf"\end{{{name}}}"
 
 
 def _tidy(formula: Element) -> None:

@@ -52,7 +52,8 @@ class Given:
         """A run may have been killed just before it wrote its zip, or just after."""
         if not batch.unconfirmed:
             return True
-        (place, expected), batch.unconfirmed = batch.unconfirmed, []
+        place, expected = batch.unconfirmed
+        batch.unconfirmed = []
         zip_path = Path(os.path.normpath(self.path.parent.resolve() / place))
         return zip_path.is_file() and digest(zip_path.read_bytes()) == expected
 

@@ -5,7 +5,8 @@ from pathlib import Path
 from simgames.exercise.sources import is_stock, teaching_folder
 from simgames.files import load_state, save_state
 
-LIST, GIVEN = "list.json", "given.json"
+LIST = "list.json"
+GIVEN = "given.json"  # see given.py
 
 
 def records_folder(source: Path) -> Path:

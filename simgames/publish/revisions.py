@@ -12,7 +12,10 @@ from simgames.publish.markdown import without_links
 SIGNPOSTS = {"map", "next", "setup"}  # we write these cells, and they change from week to week
 MOST_LINES = 8  # that the note quotes from one cell
 # The kinds of cell, as the note calls them. It quotes only the first two, since the others would spoil a task.
-TEXT, CODE, CHECK, HINT = "The text", "The code", "A folded cell, such as a check,", "A hint"
+TEXT = "The text"
+CODE = "The code"
+CHECK = "A folded cell, such as a check,"
+HINT = "A hint"
 
 
 def _kind_and_text(cell: Cell) -> list[str]:
@@ -68,10 +71,12 @@ def with_note(path: str, content: bytes, old: Version, new: Version) -> bytes:
     code = [[cell for cell in version.cells or [] if cell[0] in (CODE, CHECK)] for version in (old, new)]
     if old.cells is not None and code[0] == code[1]:
         advice = f"Only the wording has changed. If you have begun `{name}`, read the changes below, and go on there."
-        advice += " Hand in whichever file has your answers." * path.startswith("exercises/")
+        handing_in = "Hand in whichever file has your answers."
     else:
         advice = f"Work in this file from now on. If you have begun `{name}`, copy your answers from it into this one."
-        advice += " Hand in this file." * path.startswith("exercises/")
+        handing_in = "Hand in this file."
+    if path.startswith("exercises/"):
+        advice = f"{advice} {handing_in}"
     changes = (
         ["Your instructor can tell you what has changed."] if old.cells is None else _changes(old.cells, new.cells)
     )

@@ -130,7 +130,8 @@ def test_an_instructors_own_lesson_gets_the_cell(tmp_path):
     assert simgames("copy", tmp_path / "teaching", "--solutions", "--through", "war") == 0
     cells = [new_markdown_cell("# Poker"), new_code_cell("from helpers import war")]
     save(tmp_path / "teaching/01b_poker.ipynb", new_notebook(cells=cells))
-    assert simgames("copy", tmp_path / "out", "--source", tmp_path / "teaching/instructor/source") == 0
+    source = "--source", tmp_path / "teaching/instructor/source"
+    assert simgames("add", "01b_poker", *source) == simgames("copy", tmp_path / "out", *source) == 0
     assert first_cell(tmp_path / "out/01b_poker.ipynb") == setup_text("")
     nbformat.validate(json.loads((tmp_path / "out/01b_poker.ipynb").read_bytes()))
     assert first_cell(tmp_path / "out/01_war.ipynb") == first_cell(COURSE / "01_war.ipynb")

@@ -128,7 +128,8 @@ def for_markers_only(exercise: str, source: bytes, files: list[str]) -> list[str
         )
 
     names = {path: PurePosixPath(path) for path in files}
-    whole, quoted = r"(?<![\w.-]){}(?!\w)", r"['\"]{}\\?['\"]"
+    whole = r"(?<![\w.-]){}(?!\w)"
+    quoted = r"['\"]{}\\?['\"]"
     return [
         path
         for path, name in names.items()

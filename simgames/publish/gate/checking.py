@@ -168,13 +168,13 @@ class Gate:
         """An exam may begin as a copy of an exercise. So an exercise that is added by name may go."""
         course = self.course
         name = next((name for name, path in course.paths.items() if path == file.name), "")
-        if not self.lets_through and not (
-            name and course.entry_of(name) in course.listing.added and name in course.own
-        ):
-            entry = self._held_back.copied_in("\n".join(text.words for text in texts))
-            if entry and entry != (course.entry_of(name) if name else file.name):
-                advice = f". If students should have it all the same, run `simgames add {name}`" * (name in course.own)
-                yield f"has most of the text of {entry}, which is held back{advice}"
+        own_entry = course.entry_of(name) if name else file.name
+        if self.lets_through or (name in course.own and own_entry in course.listing.added):
+            return
+        entry = self._held_back.copied_in("\n".join(text.words for text in texts))
+        if entry and entry != own_entry:
+            advice = f". If students should have it all the same, run `simgames add {name}`"
+            yield f"has most of the text of {entry}, which is held back{advice if name in course.own else ''}"
 
     def _objections(self, name: str, content: bytes, among: dict[str, bytes] | None) -> Iterator[str]:
         for file in files_in(name, content):

@@ -13,9 +13,7 @@ SHORTEST_LINE = 6  # words
 
 def _lines_of(name: str, content: bytes) -> set[str]:
     cells = notebook_cells(Inner(name, content))
-    text = (
-        "\n".join(map(source_of, cells)) if cells else content.decode(errors="ignore") * name.endswith((".md", ".txt"))
-    )
+    text = "\n".join(map(source_of, cells)) if name.endswith((".ipynb", ".in")) else content.decode(errors="ignore")
     return {line for line in map(in_words, text.split("\n")) if len(line.split()) >= SHORTEST_LINE}
 
 

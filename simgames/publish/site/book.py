@@ -54,7 +54,7 @@ def build_book(files: dict[str, bytes], stops: list[Stop], work: Path, out: Path
         "stops": stops,
         "start": in_browser(stops[0].path, "index.html"),
         "picture_words": picture and picture[1],
-        "glossary": GLOSSARY * (GLOSSARY in files),
+        "glossary": GLOSSARY if GLOSSARY in files else "",
     }
     write(work / "index.md", render("site/index.md", **values))
     write(work / "running.md", render("site/running.md", **values))
