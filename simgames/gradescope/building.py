@@ -63,9 +63,10 @@ def _with_listed_data(course: Course, exercise: Exercise) -> Exercise:
     if unlisted:
         files = [shown_path(course.listing.home / entry) for entry in unlisted]
         if not solution_earns_everything(listed) and solution_earns_everything(exercise):
-            command = command_line("simgames", "add", "--for-grading", *files, *course.source_option)
+            command = command_line("simgames", "add", *files, *course.source_option)
             raise Problem(
-                f"Grading needs a file that is not on the list. Run this with the ones it needs:\n  {command}"
+                f"Grading needs a file that is not on the list. Run this with those it needs, adding --for-grading "
+                f"for any that students should not have:\n  {command}"
             )
         print(f"Held back, since they are not on the list: {', '.join(files)}")
     return listed

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from simgames.exercise.sources import MAX_DATA
 from simgames.files import Problem, shown_path
+from simgames.publish.cells import cells_of
 from simgames.publish.contents import Course, find_name
 from simgames.publish.gate.answers import for_markers_only
 from simgames.publish.gate.checking import Gate
@@ -78,6 +79,8 @@ def add(course: Course, asked: list[str], for_grading: bool, editable: bool) -> 
     refused = []
     for entry in listing.added.intersection(entries) - exercises:
         file = listing.home / entry
+        if entry.endswith(".ipynb"):
+            cells_of(entry, file.read_bytes())  # which refuses one that cannot be read
         is_too_large = file.stat().st_size > MAX_DATA
         why = f"is over {MAX_DATA / 1e6:.0f} MB, which is the limit" if is_too_large else ""
         if why := why or gate.objection(entry, file.read_bytes()):

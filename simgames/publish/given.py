@@ -27,7 +27,8 @@ class Batch:
     through: str  # what --through was, if it was given
     files: dict[str, Version]
     made_at: float = field(default_factory=time.time)
-    unconfirmed: list[str] = field(default_factory=list)  # a zip's path and digest, while it is being written
+    place: str = ""  # where a zip was written, from the record's folder
+    unconfirmed: str = ""  # its digest, while it is being written
 
     @classmethod
     def stored(cls, stored: dict) -> "Batch":
@@ -52,10 +53,12 @@ class Given:
         """A run may have been killed just before it wrote its zip, or just after."""
         if not batch.unconfirmed:
             return True
-        place, expected = batch.unconfirmed
-        batch.unconfirmed = []
-        zip_path = Path(os.path.normpath(self.path.parent.resolve() / place))
-        return zip_path.is_file() and digest(zip_path.read_bytes()) == expected
+        expected = batch.unconfirmed
+        batch.unconfirmed = ""
+        return self.file_of(batch).is_file() and digest(self.file_of(batch).read_bytes()) == expected
+
+    def file_of(self, batch: Batch) -> Path:
+        return Path(os.path.normpath(self.path.parent.resolve() / batch.place))
 
     def save(self) -> None:
         if self.path.name == GIVEN and not self.path.with_name(LIST).exists():  # so that we can tell if it is lost
@@ -77,10 +80,11 @@ class Given:
         """Write the zip. Wherever this is stopped, it counts as given exactly if it is there."""
         self.zips.append(batch)
         self.knows_zips = True
-        batch.unconfirmed = [relative_path(zip_path, self.path.parent), digest(content)]
+        batch.place = relative_path(zip_path, self.path.parent)
+        batch.unconfirmed = digest(content)
         self.save()
         write(zip_path, content)
-        batch.unconfirmed = []
+        batch.unconfirmed = ""
         self.save()
 
     def reached(self, course: Course, through: str | None) -> set[str]:

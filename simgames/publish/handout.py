@@ -98,6 +98,8 @@ def for_students(course: Course, names: list[str], reached: set[str]) -> tuple[S
     validate_own(course, names)
     gate = Gate(course)
     lend_or_leave_out(course, selection, gate, reached)
+    for path, user in sorted(selection.waiting.items()):
+        print(f"{path} is on the list, but it waits for {user}, which uses it and is held back.")
     return selection, gate
 
 

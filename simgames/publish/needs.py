@@ -94,6 +94,8 @@ def _needs_of_code(source: str, folder: str, existing: Collection[str]) -> Itera
         yield Need(from_folder(f"{module}.py"), "import")
     names = [name for node in nodes for name in _names_in(node)]
     folders = [name for name in names if any(path.startswith(f"{from_folder(name)}/") for path in existing)]
+    if re.search(r"listdir|scandir|iterdir|walk\(", source):
+        names += [f"{name}/*" for name in folders]
     for name in names:
         for path in {from_folder(posixpath.join(above, name)) for above in ["", *folders]}:  # Path("data") / "x.csv"
             if "*" in path and re.search(r"\w", name):

@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from simgames.exercise.sources import is_stock, refuse_clashing_data
@@ -16,6 +17,7 @@ from simgames.publish.needs import Need, has_gaps, needs_of, paths_named
 class Selection(NamedTuple):
     names: list[str]  # of the lessons and exercises
     files: dict[str, bytes]  # by each one's path in a hand-out
+    waiting: dict[str, str]  # each listed file that waits for a notebook that is held back, and that notebook
     theirs: set[str]  # the files that students may write in, besides the notebooks
 
 
@@ -112,6 +114,16 @@ def _refuse_files_elsewhere(course: Course, files: dict[str, bytes]) -> None:
                 )
 
 
+def _used_by_what_stays(course: Course, added: list[str]) -> dict[str, str]:
+    """An exam's files wait with it, whether it is held or was never listed. By each file, what uses it."""
+    users = [path for path in course.other_files if path in course.listing.held or path.endswith(".ipynb")]
+    found: dict[str, str] = {}
+    for user in (path for path in users if added and not course.is_listed(path)):
+        with suppress(Problem):  # a draft may not be readable
+            found |= {need.path: user for need in needs_of(user, (course.root / user).read_bytes(), added)}
+    return found
+
+
 def _is_a_starter(module: bytes) -> bool:
     return has_gaps(module.decode(errors="replace"))
 
@@ -127,11 +139,12 @@ def select(course: Course, names: list[str], only_exercises: bool = False) -> Se
         for name in names
         for pair in _unlisted(course, course.paths[name], tracer.needs(name), tracer.entries_for(name))
     ]
+    waiting = {}
     if not only_exercises:
         added = [path for path in course.other_files if path in course.listing.added]
         awaited = {need.path for name in course.order for need in tracer.needs(name)} if added else set()
-        for path in course.listing.held.intersection(course.other_files):  # an exam's files wait with it
-            awaited |= {need.path for need in needs_of(path, (course.root / path).read_bytes(), added)}
+        waiting = _used_by_what_stays(course, added)
+        awaited |= waiting.keys()
         for path in set(added) - awaited:  # no notebook needs it, so it goes out at once
             needs = tracer.follow({Need(path, "link")}, tracer.entries, posixpath.dirname(path))
             missing += _unlisted(course, path, needs, tracer.entries)
@@ -156,7 +169,12 @@ def select(course: Course, names: list[str], only_exercises: bool = False) -> Se
     modules = {need.path for need in needed if need.how == "import" and not _is_a_starter(files.get(need.path, b""))}
     theirs = {path for path in files if path.endswith(".py")} - modules
     entries = {path: entry for name in names for path, entry in tracer.entries_for(name).items()}
-    return Selection(names, files, theirs | {path for path in entries if entries[path] in course.listing.editable})
+    return Selection(
+        names,
+        files,
+        {path: user for path, user in waiting.items() if path not in files},
+        theirs | {path for path in entries if entries[path] in course.listing.editable},
+    )
 
 
 def validate_own(course: Course, names: Collection[str]) -> None:

@@ -87,7 +87,8 @@ class UpdateZip:
         last = zips[-1]
         had = self.from_site | latest_versions(zips)
         is_the_same = all(path in had and not is_revised(had[path], version) for path, version in self.now.items())
-        if request.is_again or is_the_same or self.path.exists() or time.time() - last.made_at < SECOND_THOUGHTS:
+        is_withdrawn = not self.given.file_of(last).is_file() and time.time() - last.made_at < SECOND_THOUGHTS
+        if request.is_again or is_the_same or is_withdrawn or self.path.exists():
             return last
         raise Problem(
             f"A zip called {last.name} was made on {time.strftime('%d %b', time.localtime(last.made_at))}, and we "

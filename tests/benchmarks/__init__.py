@@ -9,6 +9,7 @@ from contextlib import suppress
 import psutil
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the speeds are for one core
+os.environ.setdefault("TQDM_DISABLE", "1")
 
 
 def timed(action):

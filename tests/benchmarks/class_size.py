@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import os
 import random
 import tempfile
 import time
@@ -50,7 +49,6 @@ def cpu_seconds(platform, size):
 
 
 if __name__ == "__main__":
-    os.environ["TQDM_DISABLE"] = "1"
     with mock.patch.object(run_all, "Child", StandInKernel):
         for platform in "Canvas", "Moodle":
             cpu_seconds(platform, 10)  # so that imports are not counted

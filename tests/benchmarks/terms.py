@@ -1,6 +1,5 @@
 """Play many terms against the oracle of tests/support/term_model.py. Arguments: how many, and a seed."""
 
-import os
 import sys
 
 from hypothesis import HealthCheck, Phase, seed, settings
@@ -9,7 +8,6 @@ from hypothesis.stateful import run_state_machine_as_test
 from tests.support.term_model import Term
 
 if __name__ == "__main__":
-    os.environ["TQDM_DISABLE"] = "1"
     terms, first_seed = map(int, sys.argv[1:] or [300, 0])
     long = settings(
         max_examples=terms,

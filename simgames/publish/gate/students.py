@@ -18,6 +18,7 @@ ONLY_OF_STUDENTS = {"student", "students", "sis", "matrikelnummer", "netid"}
 PERSONAL = {"email", "mail", "login", "username", "grade", "grades", "mark", "marks"}
 PLATFORMS_HEADER = re.compile(r'SIS (User|Login) ID|Identifier"?\W+Full name|OrgDefinedId')
 SHORTEST_KEY = 7  # letters or digits of a name or an identifier. A shorter one could be in any text by chance.
+SHORTEST_LOGIN = 6
 LONG_KEY = 12
 
 
@@ -87,13 +88,15 @@ class KnownStudents:
         full_names = student.full_names if len(words(student.name)) > 1 else frozenset()
         keys = student.addresses | student.numbers | full_names
         self.people |= {key: student.name for key in keys if len(key) >= SHORTEST_KEY}
+        logins = {key for key in student.keys if not key.isdecimal() and key not in words(student.name)}
+        self.people |= {login: student.name for login in logins if len(login) >= SHORTEST_LOGIN}
         self.identifiers |= student.identifiers
         surname = student.name.partition(",")[0] if "," in student.name else student.name.rpartition(" ")[2]
         self.identifiers.add(name_key(surname))
         self.rosters[student.name] = roster
 
     def named_in(self, text: str) -> list[str]:
-        """Those whose whole name, email address or long number is here."""
+        """Those whose whole name, login, email address or long number is here."""
         found = words(text) if self.people else []
         joined = "".join(found)
         if not (present := [key for key in self.people if key in joined]):

@@ -31,7 +31,9 @@ PICTURE = base64.b64encode(b"\x89PNG" + MARK.encode() * 3).decode()
 MODEL = f"The {MARK} rule wins, since a bust loses all that the turn has gained so far."
 CODE = f"def hold(total):\n    ### BEGIN SOLUTION\n    {MARK} = total >= 20\n    return {MARK}\n    ### END SOLUTION"
 CHECK = f"assert hold(20)\n### BEGIN HIDDEN TESTS\nassert hold(len('{MARK}')) is False\n### END HIDDEN TESTS"
-ROSTER = f"Name,Email,ID\nAna {MARK}ton,ana@example.org,901\nBo Vancourt,bo@example.org,902\nJörg Müller,,903\n"
+ROSTER = (
+    f"Name,Email,ID\nAna {MARK}ton,ana.quill@example.org,901\nBo Vancourt,bvancourt@example.org,902\nJörg Müller,,903\n"
+)
 SECRETS = {
     "a model answer": MODEL,
     "a solution": CODE.replace("    ### BEGIN SOLUTION\n", "").replace("\n    ### END SOLUTION", ""),
@@ -146,6 +148,7 @@ PRIVATE_FILES = {
     "subs/vancourtbo_902_1_war.ipynb": in_a_notebook(),
     "quiz.xlsx": in_a_workbook("First,Last,Quiz\nJörg,Müller,7\nBo,Vancourt,9", ","),
     "quiz.csv": "Who,Quiz\nMüller,7\nVancourt,9".encode(),
+    "marks.md": b"ana.quill 41\nbvancourt 37",
     "locked.7z": b"7z\xbc\xaf",
 }
 HARMLESS_FILES = {

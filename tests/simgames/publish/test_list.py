@@ -64,6 +64,7 @@ FILES = ["img/a b.png", "tools.py", "games/pig.py", "data/rain.csv"]
         (new_code_cell("%run tools.py"), "tools.py"),
         (new_code_cell('open(f"data/{name}.csv")'), "data/rain.csv"),
         (new_code_cell('Path("data") / "rain.csv"'), "data/rain.csv"),
+        (new_code_cell('os.listdir("data")'), "data/rain.csv"),
         (new_code_cell('glob("data/*.csv")'), "data/rain.csv"),
         (new_code_cell("""q.expect("best('data/rain.csv')", 1)"""), "data/rain.csv"),
         (new_code_cell('plt.savefig("img/a b.png"); open("data/rain.csv", "w"); open("data/rain.csv")'), None),
@@ -117,7 +118,7 @@ def test_gradescope_gets_the_hidden_cases_data_and_no_stray_file(teaching, capsy
     data = {name for name in unzipped("poker-autograder.zip") if name.startswith("data/")}
     assert data == {"data/scores.csv", "data/more/low.csv"}
     assert simgames("hold", folder / "more/low.csv") == 0
-    assert simgames("gradescope", "poker") == 1 and "simgames add --for-grading" in capsys.readouterr().err
+    assert simgames("gradescope", "poker") == 1 and "simgames add instructor" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("options", [[], ["--through", "qwixx_3_strategy"], ["--through", "09"], ["--solutions"]])
@@ -180,3 +181,9 @@ def test_a_lesson_that_reads_a_file_elsewhere_does_not_go_out(teaching, capsys, 
     code = new_code_cell(f"open({str(file) if is_absolute else '../rolls.csv'!r})")
     assert simgames("add", lesson(teaching / "01b.ipynb", code)) == 0
     assert simgames("copy", HANDOUT) == 1 and "which students will not have there" in capsys.readouterr().err
+
+
+def test_a_listed_file_waits_for_an_unlisted_notebook_that_uses_it(teaching, capsys):
+    lesson(teaching / "02c_exam.ipynb", "[The paper](paper.md)")
+    assert simgames("add", save(teaching / "paper.md", "Question 1")) == 0 and "paper.md" not in handed_out()
+    assert "paper.md is on the list, but it waits for 02c_exam.ipynb" in capsys.readouterr().out

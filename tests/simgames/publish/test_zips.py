@@ -46,6 +46,7 @@ def test_a_preview_a_lost_folder_and_a_second_run_change_nothing(teaching, capsy
 
 def test_a_zip_that_was_never_posted_is_made_again(teaching, monkeypatch, capsys):
     week("week1", "00"), week("week2", "01")
+    assert copy("elsewhere/week2", "02") == 1  # the first is still there, so it may have been posted
     Path("../week2.zip").unlink()
     assert list(week("week2", "02")) == ["01_war.ipynb", "02_endless_war.ipynb"]
 
