@@ -89,7 +89,7 @@ def _new_roster(given: Namespace, folder: GradedFolder) -> Roster | None:
     except Problem:
         name = Path(folder.options["roster"]).name
         print(f"{name} is no longer this exercise's roster, so the folder's own copy is used.")
-    return replacement or guards.neighbors_newer_export(folder)
+    return replacement or next(reversed(guards.newer_exports(folder)), None)
 
 
 def _take_roster(given: Namespace, folder: GradedFolder, roster: Roster | None, notices: list[str]) -> None:

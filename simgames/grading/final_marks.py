@@ -139,7 +139,8 @@ class _Rules:
         times = [submission.time for submission in work.submissions if submission.time]
         has_a_later_one = times and any(all(is_later(own.time, time) for time in times) for own in standings)
         if has_a_later_one and not handed_in and work.counting.download.kind != "choice":
-            flags.append(Flag("which submission", "the worksheet shows a later submission. Download them again"))
+            advice = "Download them again. If it is the same file, say when it counts as in, with a `handed in` row"
+            flags.append(Flag("which submission", f"the worksheet shows a later submission. {advice}"))
         timing = Timing(work.counting, work.submissions, deadline, penalty, extensions, handed_in, standings)
         points, found = late_penalty(timing, self.out_of)
         return points, [Findings(deadline_flags + penalty_flags + flags, [], remarks), found]

@@ -165,11 +165,16 @@ class GradedFolder:
                 self._rosters[copy.file] = Roster(self.path / "rosters" / copy.file, copy.name, copy.saved)
         return [self._rosters[copy.file] for copy in self.rosters]
 
+    def consult_roster(self, roster: Roster) -> None:
+        """Take it as the latest, without keeping a copy. The folder must not be saved afterward."""
+        copy = RosterCopy.of(roster)
+        self._rosters[copy.file] = roster
+        self.rosters = [other for other in self.rosters if other.file != copy.file] + [copy]
+
     def keep_roster(self, roster: Roster) -> None:
         copy = RosterCopy.of(roster)
         if self.rosters and self.rosters[-1].file == copy.file:  # an old mark may have been typed back since
             self.rosters[-1].saved = max(self.rosters[-1].saved, copy.saved)
             return
         write(self.path / "rosters" / copy.file, roster.path.read_bytes())
-        self._rosters[copy.file] = roster
-        self.rosters = [other for other in self.rosters if other.file != copy.file] + [copy]
+        self.consult_roster(roster)

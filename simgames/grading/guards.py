@@ -105,19 +105,21 @@ def latest_column(folder: GradedFolder, title: str | None) -> MarkColumn | None:
     return None
 
 
-def neighbors_newer_export(folder: GradedFolder) -> Roster | None:
+def newer_exports(folder: GradedFolder) -> list[Roster]:
     """An export has every assignment, so one that was given for something else may have marks typed for ours."""
     own = folder.read_rosters()[-1] if folder.rosters else None
     if not own or not own.platform.name or own.platform.has_one_column:
-        return None
+        return []
+    column = latest_column(folder, folder.options.get("column"))
     newer = []
     for other in exports_nearby(folder):
         is_new = other.saved > own.saved and RosterCopy.of(other).file != folder.rosters[-1].file
         is_of_this_class = share_who_stayed(people_in(own, []), people_in(other, [])) > 0.5
         is_whole = len(other.students) > 0.75 * len(own.students)  # Canvas can export only those in view
         if other.platform is own.platform and is_new and is_of_this_class and is_whole:
-            newer.append(other)
-    return max(newer, key=lambda roster: roster.saved, default=None)
+            lacks_our_column = column and column.index is not None and not title_in(other, column.title, column)
+            newer += [] if lacks_our_column else [other]
+    return sorted(newer, key=lambda roster: roster.saved)
 
 
 def is_out_of_date(folder: GradedFolder, new: Roster, is_said_to_be_new: bool = False) -> bool:

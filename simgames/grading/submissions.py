@@ -11,7 +11,7 @@ from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from simgames.dates import is_later, is_readable, is_same_time
+from simgames.dates import is_readable, is_same_time
 from simgames.exercise.notebook import Exercise
 from simgames.files import Problem, digest, write
 from simgames.intake.archives import is_one_file
@@ -153,9 +153,7 @@ def note_times(known: dict[str, Submission], download: Download, is_repeat: bool
         others = [other.time for other in by_id[submission.id] if other.time and other.work != submission.work]
         if not stated or any(is_same_time(stated, other) for other in [submission.time, *others]):
             continue
-        if submission.time and is_readable(submission.time):
-            is_its_time = not is_repeat and is_later(stated, submission.time)  # they submitted the same file again
-        else:
-            is_its_time = not is_repeat or submission is by_id[submission.id][-1]
-        if is_its_time:
+        # A later time for the same file may be that of an upload which came just after the download.
+        has_its_time = submission.time and is_readable(submission.time)
+        if not has_its_time and (not is_repeat or submission is by_id[submission.id][-1]):
             submission.time = stated

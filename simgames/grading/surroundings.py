@@ -125,7 +125,7 @@ def take_terms_offers(folder: GradedFolder) -> None:
 
 
 def exports_nearby(folder: GradedFolder) -> Iterator[Roster]:
-    """The latest export of each of this term's folders beside this one, and of each table that counts this one."""
+    """The latest export of each of this term's folders beside this one, and each that a table of the term has read."""
     for path in folder.path.parent.glob("*/grading.json"):
         with suppress(Problem, OSError):
             stored = load_state(path, FORMAT)
@@ -134,7 +134,7 @@ def exports_nearby(folder: GradedFolder) -> Iterator[Roster]:
                 if copy.saved > folder.rosters[-1].saved:
                     yield Roster(path.parent / "rosters" / copy.file, copy.name, copy.saved)
     for place, record in term_records(folder):
-        with suppress(Problem, OSError, KeyError):
-            roster = Roster(place / record["options"]["roster"], saved=record["export"]["saved"])
-            if RosterCopy.of(roster).file == record["export"]["file"]:  # or else another file has taken its name
-                yield roster
+        for copy in (RosterCopy(**about) for about in record.get("exports", [])):
+            with suppress(Problem, OSError):
+                if copy.saved > folder.rosters[-1].saved:
+                    yield Roster(place / copy.file, copy.name, copy.saved)

@@ -11,6 +11,7 @@ from simgames.files import (
     remove_keeping_edits,
     save_state,
     shown_path,
+    write,
     write_keeping_edits,
 )
 from simgames.grading.folder import RosterCopy
@@ -209,6 +210,14 @@ def _why_no_import_file(term: Term, was_given: bool) -> str:
     return ""
 
 
+def _keep_export(roster: Roster, out: Path, state: dict[str, Any]) -> None:
+    """It may have typed marks that no graded folder has seen, and next week's export will take its name."""
+    copy = RosterCopy.of(roster)
+    copy.file = f".{out.stem}-exports/{copy.file}"
+    write(out.parent / copy.file, roster.path.read_bytes())
+    state["exports"] = [about for about in state.get("exports", []) if about["file"] != copy.file] + [vars(copy)]
+
+
 def _has_left(member: Member) -> bool:
     return bool(member.marks) and all(mark.removed == "from the class" for mark in member.marks.values())
 
@@ -241,6 +250,8 @@ def gradebook(given: Namespace) -> None:
     upload = Upload(term.roster, term.export, state, given.replace_marks) if term.roster and term.export else None
     if upload:
         upload.take_other_tables_offers(term)
+        if upload.roster is roster:
+            _keep_export(roster, out, state)
     entries = _entries(term, upload)
     if upload and not roster:  # A folder's roster may be weeks old. Canvas would offer to undo what was typed since.
         upload.take_back_offers()

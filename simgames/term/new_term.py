@@ -36,7 +36,12 @@ def _term_tables(teaching: Path, terms: Terms) -> list[Path]:
     for record in _records(teaching, ".*.json", terms):
         table = record.with_name(f"{record.stem[1:]}.csv")
         if json.dumps(table.name).encode() in record.read_bytes():  # it notes the tables that it wrote
-            paths += [table, table.with_stem(f"{table.stem}-import"), record]
+            paths += [
+                table,
+                table.with_stem(f"{table.stem}-import"),
+                record,
+                record.with_name(f"{record.stem}-exports"),
+            ]
     return paths
 
 

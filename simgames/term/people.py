@@ -13,7 +13,7 @@ from simgames.grading.changes import key_of
 from simgames.grading.final_marks import FinalMarks, final_marks, matcher_of
 from simgames.grading.flags import Flag
 from simgames.grading.folder import GradedFolder, RosterCopy
-from simgames.grading.guards import is_out_of_date, neighbors_newer_export, people_in, replaced_roster
+from simgames.grading.guards import is_out_of_date, newer_exports, people_in, replaced_roster
 from simgames.grading.migrate.graded_folder import open_folder
 from simgames.grading.student_mark import StudentMark
 from simgames.grading.surroundings import has_changed_since_grading, read_decisions, source_of
@@ -98,8 +98,6 @@ def _exports(folder: GradedFolder) -> Iterator[tuple[Roster, RosterCopy]]:
     """The rosters that `grade` would choose between, if it were run into this folder now."""
     if folder.rosters:
         yield folder.read_rosters()[-1], replace(folder.rosters[-1], holds_our_marks=False)  # true of one column only
-    if nearby := neighbors_newer_export(folder):
-        yield nearby, RosterCopy.of(nearby)
     with suppress(Problem):
         if (roster := replaced_roster(folder)) and not is_out_of_date(folder, roster):
             yield roster, RosterCopy.of(roster)
@@ -166,6 +164,9 @@ class Term:
         names = Counter(folder.exercise for folder in folders)
         if repeated := [str(folder.path) for folder in folders if names[folder.exercise] > 1]:
             raise Problem(f"Each exercise can count only once, so give only one of {' and '.join(repeated[:2])}.")
+        for folder in folders:  # as `grade` would, if it were run now
+            for export in newer_exports(folder):
+                folder.consult_roster(export)
         newest = _newest_export(folders, roster, replace_marks)
         self.roster: Roster | None = newest[0] if newest else None
         self.export = newest[1] if newest else None

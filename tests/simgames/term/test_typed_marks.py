@@ -117,3 +117,25 @@ def test_a_mark_typed_on_moodle_must_go_into_its_own_folder(small_course, capsys
     fresh = save(course.root / "fresh.csv", worksheet((*row, "7.5")))
     assert simgames("gradebook", course.out(), "--out", "t.csv", "--roster", fresh) == 1
     assert "First run: simgames grade quiz" in capsys.readouterr().err
+
+
+def test_an_export_that_only_the_terms_table_has_read_is_kept(course):
+    export = save(course.root / "export.csv", TYPED)
+    assert course.totals("--roster", export, exercises=["quiz"]) == KEPT
+    save(export, CANVAS.replace("Quiz (71)", "Essay (75)"))
+    assert course.totals("--roster", export, exercises=["quiz"]) == KEPT
+    export.unlink()
+    course.grade(roster=False)
+    assert course.imported() == {}
+
+
+def test_an_upload_just_after_the_download_does_not_make_the_earlier_file_late(small_course):
+    course = small_course
+    course.decide(",penalty,,,10%,", "quiz,deadline,,,5 Oct 2026 23:59,")
+    results = []
+    for minute, (triple, day) in enumerate([("0", 5), ("0", 8), ("3 * x", 8)]):
+        save(course.roster, worksheet((11, "Ana Quill", f"{day} October 2026, 9:00 AM")))
+        files = {"Ana Quill_11_assignsubmission_file/quiz.ipynb": course.notebook(triple=triple)}
+        score, status = course.grade(path=course.download(files, minute))["Ana Quill"]
+        results.append((score, status.partition(".")[0]))
+    assert results == [("6", "ok"), ("6", "check: the worksheet shows a later submission"), ("9", "ok")]
