@@ -38,6 +38,8 @@ def is_newer(submission: Submission, other: Submission) -> bool:
         return False
     if submission.sender.attempt and other.sender.attempt:
         return submission.sender.attempt > other.sender.attempt
+    if is_later(other.seen_again, submission.time) or is_later(submission.seen_again, other.time):
+        return is_later(submission.seen_again or submission.time, other.seen_again or other.time)
     return is_later(submission.time, other.time)
 
 

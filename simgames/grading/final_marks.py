@@ -152,6 +152,12 @@ class _Rules:
             if decision and not submission.sender.platform:  # another student's file may take the same name
                 doubts = self.subjects.doubts(decision, Subject(submission.work), "the file")
                 flags += [flag._replace(kind="decision") for flag in doubts]
+        is_on_the_roster = bool(person.student and person.student.row)
+        is_a_worksheet = bool(self.roster and self.roster.platform.has_one_column)
+        shows_work = any(self._standing(sharer).has_work for sharer in self.people.sharing[work])
+        has_taken_it_away = work.submission.time and is_on_the_roster and is_a_worksheet and not shows_work
+        if has_taken_it_away and not any(flag.kind == "other download" for flag in flags):
+            flags.append(Flag("other download", "the worksheet shows no submission"))
         notes = list(work.notes)
         remarks = []
         if partners := self._partners(person):
@@ -249,7 +255,7 @@ def _left_on_the_platform(mark: StudentMark, column: MarkColumn, folder: GradedF
     """An import cannot take a mark away, so one that has been withdrawn must be cleared by hand."""
     if not (mark.student and mark.student.row and [flag.kind for flag in mark.flags] == ["absent"]):
         return []
-    given = [offer for offer in folder.offers.get(mark.student.id, []) if offer.cell not in ("", "0", MISSING)]
+    given = [offer for offer in folder.offers.get(mark.student.id, []) if offer.cell not in ("", "0", "EX", MISSING)]
     is_unseen = given and given[-1].time > folder.rosters[-1].saved
     if is_unseen or (given and column.cell(mark.student) == given[-1].cell):
         return [f"{mark.name} no longer has a mark. If you imported their {given[-1].cell}, clear it by hand."]

@@ -11,7 +11,7 @@ from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from simgames.dates import is_readable, is_same_time
+from simgames.dates import is_later, is_readable, is_same_time
 from simgames.exercise.notebook import Exercise
 from simgames.files import Problem, digest, write
 from simgames.intake.archives import is_one_file
@@ -33,6 +33,7 @@ class Submission:
     problem: str = ""  # why there was nothing
     is_other_exercise: bool = False
     time: str = ""  # when it was submitted, if the roster said so, in the roster's words
+    seen_again: str = ""  # a later time, from a worksheet whose download still had this file
 
 
 @dataclass
@@ -157,3 +158,5 @@ def note_times(known: dict[str, Submission], download: Download, is_repeat: bool
         has_its_time = submission.time and is_readable(submission.time)
         if not has_its_time and (not is_repeat or submission is by_id[submission.id][-1]):
             submission.time = stated
+        elif has_its_time and not is_repeat and is_later(stated, submission.seen_again or submission.time):
+            submission.seen_again = stated

@@ -66,6 +66,8 @@ class UpdateZip:
         self.replaced = self._zip_to_replace(request)
         self.earlier = [batch for batch in given.zips if batch is not self.replaced]
         self.had = from_site | latest_versions(self.earlier)
+        by_letters = {path.casefold(): version for path, version in self.had.items()}  # as Windows and macOS see them
+        self.had |= {path: by_letters[path.casefold()] for path in self.now if path.casefold() in by_letters}
         self.new = sorted(path for path in self.now if path not in self.had)
         self.revised = sorted(path for path in self.had.keys() & self.now if is_revised(self.had[path], self.now[path]))
         self.batch = Batch(self.path.name, through, {path: self.now[path] for path in self.new + self.revised})

@@ -64,7 +64,8 @@ def _secrets_of_cell(exercise: str, cell: Cell, public: str) -> Iterator[Secret]
             elif with_its_name.startswith("def "):
                 yield Secret("model answer", exercise, squeezed(with_its_name))
         else:
-            for prose in map(in_words, [text, *text.split("\n")]):
+            # Each line is a secret too, without any label such as `Rubric:`.
+            for prose in map(in_words, [text, *re.sub(r"(?m)^\W*\w+:", "", text).split("\n")]):
                 length = len(prose.split())
                 if length >= SHORTEST_PARAGRAPH or (length >= SHORTEST_PROSE and prose not in in_words(public)):
                     yield Secret("model answer", exercise, prose, is_prose=True)

@@ -103,7 +103,8 @@ def _decoded(content: bytes) -> str:
         return content.replace(b"\0", b"").decode()
     from simgames.tables import encoding_of  # the stock course is all UTF-8, and copying it needs no extra
 
-    return content.decode(encoding_of(content) or "latin-1", "ignore")
+    as_text = content.decode(encoding_of(content) or "latin-1", "ignore")
+    return f"{as_text}\n{content.decode(errors='replace')}"  # a pickle or a database has UTF-8 among its other bytes
 
 
 def _raw_texts(file: Inner) -> Iterator[Text]:

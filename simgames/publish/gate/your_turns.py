@@ -13,6 +13,7 @@ from simgames.publish.needs import has_gaps
 from simgames.publish.route import read_route
 
 TASK = re.compile(r"""@checks\.task\(\s*["'](\w+)""")
+SHORTEST_ANSWER = 25  # characters. Any less could be in another cell by chance.
 FENCED = re.compile(r"(?ms)^```\w*\n(.*?)^```")
 COMMENTED_CODE = re.compile(r"(?m)^( *)# ?(?= *(?:def \w+\(|return\b.*[(\[+*=<>]|[\w, \[\]]+ [-+*]?= |[\w.]+\(.*\)$))")
 
@@ -26,6 +27,14 @@ def _code_in(cell: Cell) -> str:
 
 def _lines(code: str) -> list[str]:
     return list(filter(None, ("".join(line.partition("#")[0].split()) for line in code.split("\n"))))
+
+
+def _has_the_folded_answer(code: str, cells: list[Cell], starter: int) -> bool:
+    """Under whatever name. The lines that the task starts with are no sign of it."""
+    hints = next((source_of(cell) for cell in cells[starter:] if "hints" in tags_of(cell)), "")
+    answer = "\n".join(FENCED.findall(hints.partition("The answer")[2]))
+    telling = set(_lines(answer)) - set(_lines(source_of(cells[starter])))
+    return len("".join(telling)) >= SHORTEST_ANSWER and telling <= set(_lines(code))
 
 
 def _shows_a_tick(outputs: list[dict], task: str) -> bool:
@@ -90,6 +99,7 @@ def answered_task(path: str, cells: list[Cell], ours: Collection[str], files: di
                     )
                 else:
                     is_answered = (is_our_task or at > starter) and bool(defines_it.search(code)) and not has_gaps(code)
+                is_answered = is_answered or (at >= starter and _has_the_folded_answer(code, cells, starter))
                 if is_answered or (at == starter and _shows_a_tick(check.get("outputs", []), task)):
                     return f"cell {at + 1}, {task}"
             if starter in changed and not is_our_task:

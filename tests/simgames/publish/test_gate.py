@@ -5,6 +5,7 @@ import gzip
 import html
 import io
 import json
+import pickle
 import shutil
 import tempfile
 from contextlib import chdir
@@ -149,6 +150,7 @@ PRIVATE_FILES = {
     "quiz.xlsx": in_a_workbook("First,Last,Quiz\nJörg,Müller,7\nBo,Vancourt,9", ","),
     "quiz.csv": "Who,Quiz\nMüller,7\nVancourt,9".encode(),
     "marks.md": b"ana.quill 41\nbvancourt 37",
+    "data/cache.pkl": pickle.dumps({"name": ["Jörg Müller", "Bo Vancourt"], "mark": [7.5, 9.0]}),
     "locked.7z": b"7z\xbc\xaf",
 }
 HARMLESS_FILES = {
@@ -220,6 +222,14 @@ def test_a_your_turn_that_was_answered_in_a_lecture(teaching, is_repair):
     assert refused == list(ANSWERED)
     cells = read_notebook(teaching / "00_start_here.ipynb").cells
     assert gate.objection("lecture.py", "\n".join(cell.source for cell in cells).encode()) == ""
+
+
+def test_an_answer_under_another_name(teaching):
+    notebook = read_notebook(teaching / "01_war.ipynb")
+    place = next(at for at, cell in enumerate(notebook.cells) if cell.source.startswith("def round_winners"))
+    answer = folded_answer(notebook.cells[place + 2]).replace("round_winners", "mine")
+    notebook.cells.insert(place + 3, new_code_cell(answer))
+    assert "Your turn" in Gate(Course(teaching / "instructor/source")).objection("a.ipynb", writes(notebook).encode())
 
 
 def test_a_hidden_cases_data_in_an_output_or_with_other_line_ends(teaching):

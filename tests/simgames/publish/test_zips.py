@@ -128,3 +128,11 @@ def test_what_an_earlier_weeks_site_gave_is_not_replaced(teaching, site_through,
     digest = given.digest((teaching / "01_war.ipynb").read_bytes())
     record.add_site(Batch("the site", site_through, {"01_war.ipynb": Version(digest)}))
     assert ("01_war.ipynb" in week("week2", "02")) == is_in_zip
+
+
+def test_a_name_that_differs_only_in_its_capitals_is_the_same_file(teaching):
+    assert simgames("add", lesson(teaching / "00b_dice.ipynb", "# Dice")) == 0
+    week("week1", "01")
+    (teaching / "00b_dice.ipynb").unlink()
+    assert simgames("add", lesson(teaching / "00b_Dice.ipynb", "# Two dice")) == 0
+    assert list(week("week2", "01")) == ["00b_Dice-week2.ipynb"]

@@ -139,3 +139,20 @@ def test_an_upload_just_after_the_download_does_not_make_the_earlier_file_late(s
         score, status = course.grade(path=course.download(files, minute))["Ana Quill"]
         results.append((score, status.partition(".")[0]))
     assert results == [("6", "ok"), ("6", "check: the worksheet shows a later submission"), ("9", "ok")]
+
+
+def test_an_older_moodle_download_displaces_no_newer_work_and_clears_no_doubt(small_course):
+    course = small_course
+
+    def grade(day, ana, has_bo=True):
+        time = f"{day} October 2026, 9:00 AM"
+        bo = (12, "Bo Vance", "5 October 2026, 8:00 AM") if has_bo else (12, "Bo Vance", "-", "No submission")
+        save(course.roster, worksheet((11, "Ana Quill", time), bo))
+        files = {"Ana Quill_11_assignsubmission_file/quiz.ipynb": course.notebook(triple=ana)}
+        files |= {"Bo Vance_12_assignsubmission_file/quiz.ipynb": course.notebook(triple="1")} if has_bo else {}
+        return course.grade(path=course.download(files, minute=day))
+
+    grade(7, "3 * x")
+    grade(9, "3 * x", has_bo=False)  # she has gone back to her first file, and he has taken his away
+    rows = grade(8, "0")
+    assert rows["Ana Quill"][0] == "10" and rows["Bo Vance"][1].startswith("check:")
