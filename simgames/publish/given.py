@@ -17,6 +17,7 @@ class Version:
 
     digest: str  # of its bytes, before its links were changed
     cells: list[list[str]] | None = None  # of a notebook: each one's kind and text, so that we can say what changes
+    is_theirs: bool = False  # students may have written in it, so no later version replaces it
 
 
 @dataclass

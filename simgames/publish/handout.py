@@ -99,7 +99,10 @@ def for_students(course: Course, names: list[str], reached: set[str]) -> tuple[S
     gate = Gate(course)
     lend_or_leave_out(course, selection, gate, reached)
     for path, user in sorted(selection.waiting.items()):
-        print(f"{path} is on the list, but it waits for {user}, which uses it and is held back.")
+        print(f"{path} is on the list, but it waits for {user}. If nothing will use it, `simgames add` it again.")
+    if not selection.waiting.keys() <= course.listing.waiting:
+        course.listing.waiting |= selection.waiting.keys()
+        course.listing.save()
     return selection, gate
 
 

@@ -25,17 +25,19 @@ class Listing:
         self.for_grading: set[str] = set(stored.get("for_grading", []))  # Gradescope gets these, and students do not
         self.held: set[str] = set(stored.get("held", []))
         self.editable: set[str] = set(stored.get("editable", []))  # students write in these, so no zip replaces them
+        self.waiting: set[str] = set(stored.get("waiting", []))  # they have waited for a notebook that was held back
 
     def entry(self, path: Path) -> str:
         """A link is listed under its own name, and not as the file that it leads to."""
         return (path.parent.resolve() / path.name).relative_to(self.home).as_posix()
 
     def move(self, entry: str, to: set[str] | None) -> None:
-        for entries in self.added, self.for_grading, self.held:
+        for entries in self.added, self.for_grading, self.held, self.waiting:
             entries.discard(entry)
         if to is not None:
             to.add(entry)
 
     def save(self) -> None:
         lists = {"added": self.added, "for_grading": self.for_grading, "held": self.held, "editable": self.editable}
+        lists["waiting"] = self.waiting
         save_state(self.path, {name: sorted(entries) for name, entries in lists.items()})

@@ -144,6 +144,8 @@ def select(course: Course, names: list[str], only_exercises: bool = False) -> Se
         added = [path for path in course.other_files if path in course.listing.added]
         awaited = {need.path for name in course.order for need in tracer.needs(name)} if added else set()
         waiting = _used_by_what_stays(course, added)
+        for path in course.listing.waiting.intersection(added) - awaited:
+            waiting.setdefault(path, "a notebook that has gone")
         awaited |= waiting.keys()
         for path in set(added) - awaited:  # no notebook needs it, so it goes out at once
             needs = tracer.follow({Need(path, "link")}, tracer.entries, posixpath.dirname(path))

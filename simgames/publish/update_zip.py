@@ -60,7 +60,6 @@ class UpdateZip:
         """`files` are as the course has them, and `handed_out` has their links changed, which makes nothing new."""
         self.path = request.path
         self.given = given
-        self.theirs = theirs
         self.from_site = from_site
         self.now = {path: version_of(path, content) for path, content in files.items()}
         self.replaced = self._zip_to_replace(request)
@@ -68,6 +67,9 @@ class UpdateZip:
         self.had = from_site | latest_versions(self.earlier)
         by_letters = {path.casefold(): version for path, version in self.had.items()}  # as Windows and macOS see them
         self.had |= {path: by_letters[path.casefold()] for path in self.now if path.casefold() in by_letters}
+        self.theirs = theirs | {path for path, version in self.had.items() if version.is_theirs}
+        for path in self.theirs.intersection(self.now):
+            self.now[path].is_theirs = True
         self.new = sorted(path for path in self.now if path not in self.had)
         self.revised = sorted(path for path in self.had.keys() & self.now if is_revised(self.had[path], self.now[path]))
         self.batch = Batch(self.path.name, through, {path: self.now[path] for path in self.new + self.revised})

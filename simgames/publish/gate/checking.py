@@ -97,8 +97,8 @@ class Gate:
                 hidden = {entries[path] for path in answers.for_markers_only(name, self.sources[name], list(entries))}
                 for entry in hidden | listing.for_grading.intersection(entries.values()):
                     found[(listing.home / entry).read_bytes()] = (
-                        f"what only the hidden cases or the markers of {name} use. Keep it from students with "
-                        "`simgames add --for-grading`"
+                        f"what only the hidden cases or the markers of {name} use. Delete it, or if it lies beside "
+                        "that exercise, keep it from students with `simgames add --for-grading`"
                     )
         return {content: what for content, what in found.items() if content.strip()}
 

@@ -15,7 +15,7 @@ from simgames.tables import MAX_BYTES, WORKBOOKS, name_key, table_in, words
 TABLES = (".csv", ".tsv", ".txt", *WORKBOOKS)
 WHO = {"name", "surname", "lastname", "firstname", "fullname", "id", "nachname", "nom", "nombre"}
 ONLY_OF_STUDENTS = {"student", "students", "sis", "matrikelnummer", "netid"}
-PERSONAL = {"email", "mail", "login", "username", "grade", "grades", "mark", "marks"}
+PERSONAL = {"email", "mail", "login", "username", "grade", "grades", "mark", "marks", "quiz", "exam", "midterm"}
 PLATFORMS_HEADER = re.compile(r'SIS (User|Login) ID|Identifier"?\W+Full name|OrgDefinedId')
 SHORTEST_KEY = 7  # letters or digits of a name or an identifier. A shorter one could be in any text by chance.
 SHORTEST_LOGIN = 6

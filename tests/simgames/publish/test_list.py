@@ -187,3 +187,6 @@ def test_a_listed_file_waits_for_an_unlisted_notebook_that_uses_it(teaching, cap
     lesson(teaching / "02c_exam.ipynb", "[The paper](paper.md)")
     assert simgames("add", save(teaching / "paper.md", "Question 1")) == 0 and "paper.md" not in handed_out()
     assert "paper.md is on the list, but it waits for 02c_exam.ipynb" in capsys.readouterr().out
+    (teaching / "02c_exam.ipynb").unlink()
+    assert "paper.md" not in handed_out()
+    assert simgames("add", "paper.md") == 0 and "paper.md" in handed_out()

@@ -85,6 +85,8 @@ def test_a_module_and_data_replace_the_old_ones_unless_students_write_in_them(te
         contents = week(name, "00b")
     assert set(contents) == {"tools.py", "a.csv", "pig-week2.py", "mine-week2.py", "log-week2.csv"}
     assert contents["tools.py"] == b"2"
+    save(teaching / "mine.py", "x = 3")  # students have it with its gap
+    assert list(week("week3", "00b")) == ["mine-week3.py"]
 
 
 def test_a_revised_exercise_says_what_changed_and_is_graded_as_any_other(teaching, tmp_path):
