@@ -202,6 +202,7 @@ def copy_with_solutions(course: Course, folder: Path, through: str | None, zip_p
     archive = WholeZip(zip_path, files) if zip_path else None
 
     if is_new:
+        (folder / "instructor" / "source").mkdir(parents=True)  # by which it is known, even before its first exercise
         Given(folder / "instructor" / GIVEN).start()
     _write_folder(folder, state, files, staying)
     _carry_list_over(course, folder, files)

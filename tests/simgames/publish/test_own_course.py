@@ -101,3 +101,9 @@ def test_two_exercises_data_files_may_not_clash(teaching, capsys):
     )
     assert simgames("add", *files) == 0
     assert simgames("release") == 1 and "have different data files" in capsys.readouterr().err
+
+
+def test_a_teaching_folder_with_no_exercise_yet_is_one_all_the_same(tmp_path, monkeypatch):
+    assert simgames("copy", tmp_path, "--solutions", "--through", "00") == 0
+    monkeypatch.chdir(tmp_path)
+    assert simgames("new", "poker") == 0 and (tmp_path / "instructor/source/poker/poker.ipynb").exists()
