@@ -1,8 +1,15 @@
 import pytest
 
 from simgames.runner import run_all
+from tests.support import lab
 from tests.support.small_course import SmallCourse
 from tests.support.stand_in_kernel import StandInKernel
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    with lab.browser() as browser:
+        yield browser
 
 
 @pytest.fixture

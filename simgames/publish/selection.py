@@ -47,9 +47,8 @@ class _Tracer:
                 content = without_private_regions(path, course.own[name].read_bytes())
             else:
                 content = course.notebook(name)
-            own_files = {
-                file for file, entry in entries.items() if entry not in course.stock_files - course.listing.held
-            }
+            always_sent = course.stock_files - course.listing.held
+            own_files = {file for file, entry in entries.items() if entry not in always_sent}
             self.found[name] = self.follow(needs_of(path, content, own_files), entries, posixpath.dirname(path))
         return self.found[name]
 
@@ -164,10 +163,10 @@ def select(course: Course, names: list[str], only_exercises: bool = False) -> Se
             "Put it back, or change the notebook."
         )
 
-    data = {name: course.data(name) for name in names}
     so_far = course.order[: course.order.index(names[-1]) + 1]  # one that is held may have been handed out before
-    refuse_clashing_data({name: course.data(name) for name in so_far})
-    files |= {f"exercises/{path}": content for own in data.values() for path, content in own.items()}
+    data = {name: course.data(name) for name in so_far}
+    refuse_clashing_data(data)
+    files |= {f"exercises/{path}": content for name in names for path, content in data[name].items()}
     modules = {need.path for need in needed if need.how == "import" and not _is_a_starter(files.get(need.path, b""))}
     theirs = {path for path in files if path.endswith(".py")} - modules
     entries = {path: entry for name in names for path, entry in tracer.entries_for(name).items()}

@@ -29,12 +29,12 @@ def _lines(code: str) -> list[str]:
     return list(filter(None, ("".join(line.partition("#")[0].split()) for line in code.split("\n"))))
 
 
-def _has_the_folded_answer(code: str, cells: list[Cell], starter: int) -> bool:
-    """Under whatever name. The lines that the task starts with are no sign of it."""
+def _telling_lines(cells: list[Cell], starter: int) -> set[str]:
+    """The lines by which we know a task's folded answer under any name. Those that it starts with are no sign of it."""
     hints = next((source_of(cell) for cell in cells[starter:] if "hints" in tags_of(cell)), "")
     answer = "\n".join(FENCED.findall(hints.partition("The answer")[2]))
     telling = set(_lines(answer)) - set(_lines(source_of(cells[starter])))
-    return len("".join(telling)) >= SHORTEST_ANSWER and telling <= set(_lines(code))
+    return telling if len("".join(telling)) >= SHORTEST_ANSWER else set()
 
 
 def _shows_a_tick(outputs: list[dict], task: str) -> bool:
@@ -91,6 +91,7 @@ def answered_task(path: str, cells: list[Cell], ours: Collection[str], files: di
             starter = max((at for at in range(place) if "your-turn" in tags_of(cells[at])), default=place - 1)
             is_our_task = source_of(check) in ours
             defines_it = re.compile(rf"(?m)^(?:def {task}\(|{task} *=[^=])")
+            telling = _telling_lines(cells, starter)
             for at, cell in changed.items():
                 code = _code_in(cell)
                 if at == starter and is_our_task:
@@ -99,7 +100,7 @@ def answered_task(path: str, cells: list[Cell], ours: Collection[str], files: di
                     )
                 else:
                     is_answered = (is_our_task or at > starter) and bool(defines_it.search(code)) and not has_gaps(code)
-                is_answered = is_answered or (at >= starter and _has_the_folded_answer(code, cells, starter))
+                is_answered = is_answered or (at >= starter and bool(telling) and telling <= set(_lines(code)))
                 if is_answered or (at == starter and _shows_a_tick(check.get("outputs", []), task)):
                     return f"cell {at + 1}, {task}"
             if starter in changed and not is_our_task:

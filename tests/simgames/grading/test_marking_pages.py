@@ -10,12 +10,6 @@ from tests.support.small_course import ANA, BO, SmallCourse
 pytestmark = lab.needs_chromium
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    with lab.browser() as browser:
-        yield browser
-
-
 @pytest.fixture
 def course(small_course):
     small_course.hand_in(ANA, "test", why="Two **reasons**, and $x^2$. <script>document.title = 'mine'</script>")

@@ -54,12 +54,6 @@ def address(site):
         yield address
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    with lab.browser() as browser:
-        yield browser
-
-
 @pytest.fixture
 def new_device(chromium):
     yield partial(lite.new_page, chromium)

@@ -33,12 +33,6 @@ def site(tmp_path_factory):
     return build(tmp_path_factory.mktemp("host") / "games", "--url", "https://example.org/games")
 
 
-@pytest.fixture(scope="module")
-def chromium():
-    with lab.browser() as browser:
-        yield browser
-
-
 def test_every_link_stays_in_the_book_and_leads_somewhere(site):
     for name in PAGES:
         text = (site / name).read_text("utf-8")
