@@ -12,7 +12,10 @@ MIN_PYTHON = (3, 11)
 LIBRARIES = ("numpy", "matplotlib", "ipywidgets", "tqdm")
 WHERE_WORK_IS_KEPT = """Ready. Your work is saved in this browser, on this device, and nowhere else.
 A private window forgets it, and so does clearing your browsing data.
+Safari may delete it if you stay away for a week.
 To keep a copy, or to hand it in, choose File > Download."""
+NO_MATPLOTLIB = """The browser could not download matplotlib, which draws the plots.
+The games and the other checks work without it. To try again, check your connection and reload the page."""
 
 
 def on_colab() -> bool:

@@ -20,14 +20,14 @@ jobs:
         with:
           python-version: "3.13"
       - id: pages
-        uses: actions/configure-pages@v5
+        uses: actions/configure-pages@v6
       - run: python -m pip install ".[site]"
       # To publish the course week by week, set the variable THROUGH.
       - run: simgames site _site --url "$ADDRESS" ${THROUGH:+--through "$THROUGH"}
         env:
           ADDRESS: ${{ steps.pages.outputs.base_url }}
           THROUGH: ${{ vars.THROUGH }}
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
 
   publish:
     needs: build
@@ -40,4 +40,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -28,8 +28,6 @@ def _needs() -> dict[str, str]:
     if places.in_own_jupyterlab():
         # Without jupyterlab_widgets, a widget shows as a still picture and its buttons never appear.
         return needs | {"jupyterlab": MIN_VERSIONS["jupyterlab"], "jupyterlab_widgets": "3.0"}
-    if places.IN_BROWSER:
-        del needs["matplotlib"]  # it is fetched when a cell first imports it
     return needs | {"ipywidgets": MIN_IPYWIDGETS_ELSEWHERE}
 
 
@@ -44,7 +42,9 @@ def installation_problems() -> list[str]:
             fault = f"is too old ({version})" if _numbers(version) < _numbers(oldest) else ""
         except metadata.PackageNotFoundError:
             fault = "is missing"
-        if fault:
+        if fault and name == "matplotlib" and places.IN_BROWSER:
+            problems.append(places.NO_MATPLOTLIB)
+        elif fault:
             problems.append(
                 f'{name} {fault}. Run  %pip install "{name}>={oldest}"  in a new cell, then restart {restart}.'
             )

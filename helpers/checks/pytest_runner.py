@@ -51,6 +51,8 @@ def run_pytest(folder: str | Path) -> None:
 
     Each run sees the files as they were last saved.
     """
+    if IN_BROWSER and not Path("/drive").is_dir():
+        raise ValueError("This browser gives Python no access to your files. Try again outside a private window.")
     if not Path(folder).is_dir():
         raise ValueError(f"There is no folder {str(folder)!r} beside this notebook.")
     if not find_spec("pytest"):

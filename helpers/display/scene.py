@@ -70,14 +70,18 @@ class Scene(NamedTuple):
     shapes: list[Shape]
     background: str = PAPER
 
-    def svg(self) -> str:
+    def svg_pieces(self) -> list[str]:
+        """The opening tag, each shape, and the closing tag."""
         backdrop = Rect(0, 0, self.width, self.height, self.background, radius=8)
-        return (
+        opening = (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self.width} {self.height}" role="img" '
             f'aria-label="{escape(self.description)}" font-family="DejaVu Sans, Verdana, sans-serif" '
             f'style="display:block;width:100%;max-width:{self.width}px">'
-            f"{''.join(map(_svg, [backdrop, *self.shapes]))}</svg>"
         )
+        return [opening, *map(_svg, [backdrop, *self.shapes]), "</svg>"]
+
+    def svg(self) -> str:
+        return "".join(self.svg_pieces())
 
     def png(self) -> bytes:
         from .png import png_of_scene

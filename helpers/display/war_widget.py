@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections.abc import Callable, Iterable
 
 import ipywidgets as widgets
 import numpy as np
 
 from .. import war
+from ..places import IN_BROWSER
 from ..words import counted
 from . import cards
 from .curve import Curve
@@ -16,6 +18,8 @@ from .own_draw import MAX_ROUNDS, Departure, first_departure
 from .panel import Stepper, row
 from .scene import FELT, GOLD, PAPER, Rect, Scene, Shape, Text
 
+WIDTH = 900
+PHONE_WIDTH = 440
 MAX_TYPED = 52  # cards in a pile
 MAX_DRAWN = 20
 FIRST_WINDOW = 20  # rounds on the curve's axis, which doubles as the game goes on
@@ -61,7 +65,7 @@ def _standing(game: war.Game, step: int) -> str:
     return f"{game}. {in_pot}".strip() if step == game.rounds else in_pot
 
 
-def _pile(y: float, player: int, pile: tuple[int, ...], new: int) -> list[Shape]:
+def _pile(y: float, player: int, pile: tuple[int, ...], new: int, width: int = WIDTH) -> list[Shape]:
     """A pile from top to bottom, with its `new` last cards outlined. The middle of a long one is left out."""
     shapes: list[Shape] = [
         Text(14, y + 26, f"Player {player}", 20, PAPER, bold=True),
@@ -69,7 +73,7 @@ def _pile(y: float, player: int, pile: tuple[int, ...], new: int) -> list[Shape]
     ]
     hidden = len(pile) - MAX_DRAWN + 2
     places = list(range(len(pile))) if hidden <= 2 else [*range(MAX_DRAWN - 4), -1, -1, len(pile) - 2, len(pile) - 1]
-    spacing = min(cards.WIDTH + 10, 706 / max(1, len(places) - 1))
+    spacing = min(cards.WIDTH + 10, (width - 194) / max(1, len(places) - 1))
     for slot, place in enumerate(places):
         x = 124 + slot * spacing
         if place >= 0:
@@ -134,10 +138,10 @@ class WarStepper(Stepper):
     def deal(self) -> None:
         self.load(*war.deal(len(self.game.position(0).pile1), ranks=10, seed=self.rng))
 
-    def curve(self) -> list[Shape]:
+    def curve(self, top: int, width: int) -> list[Shape]:
         game = self.game
         first, last = _window(self.step)
-        frame = Rect(10, 252, 880, 140, PAPER, radius=6)
+        frame = Rect(10, top, width - 20, 140, PAPER, radius=6)
         so_far = game.counts[first : self.step + 1]
         all_cards = sum(game.counts[0])
         names = ["Player 1", "Player 2"]
@@ -169,9 +173,19 @@ class WarStepper(Stepper):
         for index, pile in enumerate(departure.piles or before[:2]):
             shapes += _pile(14 + 92 * index, index + 1, pile, new=0)
         gave = f" It gave {list(departure.piles[0])} and {list(departure.piles[1])}." if departure.piles else ""
-        return Scene(900, 402, f"A game of War with your draw. {' '.join(lines)}.{gave}", shapes, FELT)
+        return Scene(WIDTH, 402, f"A game of War with your draw. {' '.join(lines)}.{gave}", shapes, FELT)
 
-    def scene(self) -> Scene:
+    def redraw(self) -> None:
+        """The browser edition may be on a phone. It gets both sizes, and its page shows the one that fits."""
+        if not IN_BROWSER:
+            return super().redraw()
+        wide = self.scene()
+        narrow = self.scene(PHONE_WIDTH)
+        self.picture.value = f'<div class="sg-wide">{wide.svg()}</div><div class="sg-narrow">{narrow.svg()}</div>'
+        self.announce(wide.description)
+
+    def scene(self, width: int = WIDTH) -> Scene:
+        """In a picture that is narrower than usual, each sentence gets two lines."""
         game = self.game
         step = self.step
         if self.departure and step == self.departure.round:
@@ -180,12 +194,19 @@ class WarStepper(Stepper):
         happened = _happened(game, step)
         standing = _standing(game, step)
         standing = standing or (self._verdict() if self.draw else "")
-        shapes = [Text(14, 208, happened, 20, PAPER), Text(14, 234, standing, 19, GOLD), *self.curve()]
+        lines_each = 1 if width >= WIDTH else 2
+        shapes: list[Shape] = []
+        for place, (words, size, color) in enumerate([(happened, 20, PAPER), (standing, 19, GOLD)]):
+            lines = [words] if lines_each == 1 else textwrap.wrap(words, width // 11, max_lines=2, placeholder=" …")
+            for number, line in enumerate(lines, start=place * lines_each):
+                shapes.append(Text(14, 208 + 26 * number, line, size, color))
+        top = 200 + 52 * lines_each
+        shapes += self.curve(top, width)
         for index, pile in enumerate(piles):
             new = len(pile) - game.counts[step - 1][index] + 1 if step else 0
-            shapes += _pile(14 + 92 * index, index + 1, pile, new)
+            shapes += _pile(14 + 92 * index, index + 1, pile, new, width)
         held = f"Player 1 holds {list(piles[0])} and player 2 holds {list(piles[1])}."
-        return Scene(900, 402, f"A game of War. {happened} {held} {standing}".strip(), shapes, FELT)
+        return Scene(width, top + 150, f"A game of War. {happened} {held} {standing}".strip(), shapes, FELT)
 
 
 def war_stepper(

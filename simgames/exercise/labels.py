@@ -10,6 +10,7 @@ from nbformat import NotebookNode, from_dict
 from nbgrader import utils
 
 from simgames.exercise.markers import CHECK
+from simgames.exercise.setup_cell import folded
 from simgames.files import Problem
 from simgames.tables import words
 
@@ -93,7 +94,7 @@ def _label_check(cell: NotebookNode, answers: list[NotebookNode], where: str) ->
         if (points := points_in_check(cell)) is None:
             raise Problem(f'{where} must state its points as a number: @checks.question("{name}", points=4)')
         _label(cell, name, is_answer=False, points=points)
-        cell.metadata.jupyter = {"source_hidden": True}
+        cell.metadata.update(folded())
     for count, answer in enumerate(reversed(answers), 1):
         if not grade_id(answer):
             suffix = f"_{count}" if count > 1 else ""

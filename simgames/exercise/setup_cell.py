@@ -11,6 +11,11 @@ CALL = 'get_the_course(folder="", site="")'
 WHOLE_CELL = re.compile(r"#[^\n]*\ndef get_the_course\([^\n]*\n(?:(?: [^\n]*)?\n)*get_the_course\([^\n]*\)\s*")
 
 
+def folded() -> dict[str, Any]:
+    """The metadata that folds a cell: in JupyterLab, and on Colab. VS Code reads neither."""
+    return {"cellView": "form", "jupyter": {"source_hidden": True}}
+
+
 def setup_text(folder: str, site: str = "") -> str:
     """`folder` is the notebook's own, within the course. `site` is where Colab can fetch the course."""
     call = f"get_the_course(folder={json.dumps(folder)}, site={json.dumps(site)})"
@@ -19,7 +24,7 @@ def setup_text(folder: str, site: str = "") -> str:
 
 def setup_cell(folder: str, site: str = "") -> dict[str, Any]:
     """A lecture leaves it out, since the lecturer has installed the course."""
-    metadata = {"jupyter": {"source_hidden": True}, "slideshow": {"slide_type": "skip"}, "tags": ["setup"]}
+    metadata = folded() | {"slideshow": {"slide_type": "skip"}, "tags": ["setup"]}
     cell = {"cell_type": "code", "execution_count": None, "id": "get-the-course", "metadata": metadata}
     return cell | {"outputs": [], "source": setup_text(folder, site)}
 

@@ -115,7 +115,10 @@ KINDS = {
         "The marks are most likely right. See in the feedback that we took what the student meant.",
     ),
     "stale": Kind("The exercise has changed", "Run `simgames grade` into its folder again."),
-    "over": Kind("More marks than there are points", "If that is extra credit, there is nothing to do."),
+    "over": Kind(
+        "More marks than there are points",
+        "That may be extra credit. Moodle takes no more than its maximum, so raise that first.",
+    ),
     "to mark": Kind(
         "Written answers to mark",
         "The folder marking has a page for each question. Put the files that those pages save in the folder marks, "

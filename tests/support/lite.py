@@ -50,7 +50,7 @@ def new_page(chromium, offline=False, **options):
 def never_start_python(page):
     """For a test that runs no cell. The kernel waits forever for a Pyodide that does nothing."""
     idle = "export const loadPyodide = () => new Promise(() => {})"
-    page.context.route("**/pyodide.mjs", lambda route: route.fulfill(body=idle, content_type="text/javascript"))
+    page.context.route("**/pyodide/pyodide.mjs", lambda route: route.fulfill(body=idle, content_type="text/javascript"))
 
 
 def wait_for_python(page):

@@ -2,10 +2,14 @@
 
 import csv
 import posixpath
+import re
+from urllib.parse import quote
 
+from helpers.learner.notebooks import FENCED, HEADING
 from simgames.files import COURSE
 from simgames.publish.route import read_route
 from simgames.publish.signposts import course_map, link
+from tests.support.vocabulary import cells_of, prose_in
 from tests.tools import sittings
 
 ROUTE = read_route()
@@ -46,14 +50,27 @@ def text_of(cell, cells, path):
     return course_map(ROUTE) if "map" in tags else next_link(path) if "next" in tags else None
 
 
+def section_that_explains(row, stop):
+    """As the end of an address. A word is explained where it is first in bold, and code by its `introduced_by`."""
+    words = rf"(?i)\*\*{re.escape(row['term'])}s?\*\*" if row["kind"] == "word" else re.escape(row["introduced_by"])
+    headings = []
+    for cell, prose in zip(cells_of(stop), prose_in(stop)):
+        headings += HEADING.findall(FENCED.sub("", cell.source)) if cell.cell_type == "markdown" else []
+        if words and re.search(words, prose) and "self-test" not in cell.metadata.get("tags", []):
+            return "#" + quote(headings[-1].replace("`", "").replace(" ", "-"), safe="?:,'")
+    return ""
+
+
 def glossary():
     stops = {stop.name: stop for stop in ROUTE}
-    page = ["# Glossary", "", "Each entry links to the notebook that first explains it."]
+    page = ["# Glossary", "", "Each entry links to the section that first explains it."]
     for title, kind in ("Words", "word"), ("Python and its libraries", "python"):
         page += ["", f"## {title}", "", "| Term | Meaning | Explained in |", "|---|---|---|"]
         for row in sorted(terms(), key=lambda row: row["term"].casefold().lstrip("`.@")):
             if row["kind"] == kind and row["lesson"] in stops:
                 elsewhere = f" *Also called:* {row['usual_names']}." if row["usual_names"] else ""
-                cells = row["term"], row["meaning"] + elsewhere, link(stops[row["lesson"]], "toolbox")
+                stop = stops[row["lesson"]]
+                explained = f"{link(stop, 'toolbox')[:-1]}{section_that_explains(row, stop)})"
+                cells = row["term"], row["meaning"] + elsewhere, explained
                 page.append("| " + " | ".join(cell.replace("|", "\\|") for cell in cells) + " |")
     return "\n".join(page) + "\n"

@@ -35,5 +35,6 @@ def time_note(cells):
     return (
         f"**Time:** about {in_words(sum(map(minutes_for, cells)))}, with the tasks. "
         f"{places} before {', and before '.join(headings)}{ending}\n\n"
-        "**Coming back?** Click the cell where you stopped, and choose **Run ▸ Run All Above Selected Cell**."
+        '<span class="in-notebook">**Coming back?** Click the cell where you stopped, and choose '
+        "**Run ▸ Run All Above Selected Cell**.</span>"
     )

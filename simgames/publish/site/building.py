@@ -3,6 +3,7 @@
 import re
 import shutil
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from simgames.exercise.sources import is_stock
@@ -70,10 +71,11 @@ def build_site(
     stops = [stop for stop in course.stops() if stop.path in files]
     with tempfile.TemporaryDirectory() as scratch:
         built = Path(scratch, "site")
-        print("Building the book.", flush=True)
-        build_book(files, stops, Path(scratch, "book"), built)
-        print("Building the browser edition.", flush=True)
-        build_browser_edition(files | answers, installation, pyodide, Path(scratch, "lite"), built / "lite")
+        print("Building the book and the browser edition.", flush=True)
+        with ThreadPoolExecutor() as pool:
+            book = pool.submit(build_book, files, stops, Path(scratch, "book"), built)
+            build_browser_edition(files | answers, installation, pyodide, Path(scratch, "lite"), built / "lite")
+            book.result()
         write(built / "course.zip", zipped(installation | files | answers))
         write(built / ".nojekyll", "")  # or GitHub Pages leaves out the folders whose names begin with _
         _replace(folder, built)

@@ -1,4 +1,4 @@
-"""Run Sphinx or JupyterLite, and show its many lines of output only if it fails."""
+"""Run a builder such as Sphinx or JupyterLite, and show its many lines of output only if it fails."""
 
 import importlib
 import os
@@ -16,6 +16,7 @@ def run_tool(module: str, arguments: list[str | Path], folder: Path) -> str:
         [sys.executable, "-m", module, *arguments],
         cwd=folder,
         env=os.environ | {"PYTHONUTF8": "1"},
+        stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
         errors="replace",

@@ -152,7 +152,7 @@ def test_game_objects_have_pictures():
 
 def test_the_war_stepper_does_not_show_the_future():
     short, endless = (display.war_stepper([9, 1], pile) for pile in ([2, 3], [2, 9]))
-    assert short.curve() == endless.curve()
+    assert short.curve(252, 900) == endless.curve(252, 900)
     press(endless, "Next")
     assert "loop" not in endless.picture.value
 

@@ -33,7 +33,8 @@ async function uploadWork(file) {
     const isOtherWork = saved && ![text, original].map(workIn).includes(workIn(saved));
     const copy = isOtherWork && (await keepCopy(path, saved));
     await write(path, text);
-    const done = "Your work is now in this browser. Press “Run it in your browser” to open it.";
+    dispatchEvent(new Event("workuploaded"));
+    const done = "Your work is now in this browser. Press the blue button to open it.";
     return copy ? `${done} The work that was here before is kept in the list of files, as ${copy}.` : done;
   });
 }

@@ -4,9 +4,11 @@
     this.shared = shared;
   },
   async get() {
-    const [{ keepSaved }, { nameOf }] = await Promise.all([import("./saving.js"), import("./storage.js")]);
-    const [apputils] = Object.values(this.shared["@jupyterlite/apputils"]);
-    const { IServiceWorkerManager } = (await apputils.get())();
+    const ours = await Promise.all([import("./saving.js"), import("./storage.js"), import("./layout.js")]);
+    const [{ keepSaved }, { nameOf }, { furnish, showTheNotebookAlone }] = ours;
+    const library = async name => (await Object.values(this.shared[name])[0].get())();
+    const { IServiceWorkerManager } = await library("@jupyterlite/apputils");
+    const { Widget } = await library("@lumino/widgets");
 
     function activate(app, serviceWorker) {
       // A kernel that starts before the service worker is ready never sees the course's files.
@@ -23,6 +25,9 @@
         seen.add(context);
       }
       for (const kind of ["Notebook", "Editor"]) app.docRegistry.addWidgetExtension(kind, { createNew });
+
+      app.docRegistry.addWidgetExtension("Notebook", { createNew: panel => furnish(app, panel) });
+      showTheNotebookAlone(app, Widget);
 
       // File > Download clicks a link that names the whole path, which a browser would turn into exercises_war.ipynb.
       addEventListener("click", ({ target }) => target.download && (target.download = nameOf(target.download)), true);

@@ -1,4 +1,6 @@
 // The files that JupyterLite keeps in this browser. A page of the book has no JupyterLite to ask for them.
+import { parse } from "./notebooks.js";
+
 const DATABASE = `JupyterLite Storage - ${new URL("..", import.meta.url).pathname}`;
 const STORE = "files";
 const PATIENCE_MS = 5000;
@@ -45,6 +47,17 @@ export const nameOf = path => path.split("/").pop();
 export async function read(path) {
   const file = await ask("readonly", files => files.get(path));
   return file && textOf(file).replaceAll("\r\n", "\n");
+}
+
+// Those of these notebooks that this browser has saved, by their paths.
+export async function savedNotebooks(paths) {
+  const saved = new Map();
+  const present = await ask("readonly", files => files.getAllKeys());
+  for (const path of paths.filter(path => present.includes(path))) {
+    const notebook = parse(await read(path));
+    if (notebook) saved.set(path, notebook);
+  }
+  return saved;
 }
 
 export function write(path, text) {

@@ -1,0 +1,127 @@
+// The browser edition shows one notebook at a time, with a way back to the book, and says what Python is doing.
+import { frontPage, inBook, inBrowser } from "./addresses.js";
+import { headingsIn } from "./standing.js";
+
+const { askedFor } = window; // see head_start.js
+const element = (name, properties) => Object.assign(document.createElement(name), properties);
+const anchorOf = heading => heading.replaceAll("`", "").replaceAll(" ", "-");
+const SETTLING_MS = [0, 300, 1000, 2500]; // the cells above change their heights as they are drawn
+
+async function leaveFor(app, address) {
+  const contexts = [...app.shell.widgets("main")].map(tab => tab.context);
+  await Promise.all(contexts.filter(context => context?.model.dirty).map(context => context.save()));
+  location.assign(address);
+}
+
+// JupyterLab would open a linked notebook in another tab, where it would start a second Python.
+function openLinksInPlace(app) {
+  const execute = app.commands.execute.bind(app.commands);
+  app.commands.execute = (command, given) => {
+    if (command !== "rendermime:handle-local-link" || !given?.path?.endsWith(".ipynb")) return execute(command, given);
+    const heading = decodeURIComponent((given.id ?? "").replace(/^#/, ""));
+    const current = app.shell.currentWidget;
+    return current?.context?.path === given.path ? goTo(current, heading) : leaveFor(app, inBrowser(given.path, heading));
+  };
+}
+
+async function goTo({ content: notebook }, heading) {
+  const hasIt = ({ model }) => model.type === "markdown" && headingsIn(model.sharedModel.getSource()).map(anchorOf).includes(anchorOf(heading));
+  const place = notebook.widgets.findIndex(hasIt);
+  if (place < 0) return false;
+  notebook.activeCellIndex = place;
+  const moved = new AbortController();
+  for (const kind of ["wheel", "pointerdown", "keydown"]) addEventListener(kind, () => moved.abort(), { capture: true, signal: moved.signal });
+  for (const wait of SETTLING_MS) setTimeout(() => moved.signal.aborted || notebook.widgets[place].node.scrollIntoView(), wait);
+  return true;
+}
+
+// Python starts afresh at each visit, so whoever carries on needs the cells above.
+function offerToRunAbove(app, notebook) {
+  const cell = notebook.activeCell;
+  const offer = element("div", { className: "sg-offer", textContent: "To carry on here, Python needs the cells above. " });
+  const run = element("button", { textContent: "Run them" });
+  const close = element("button", { textContent: "Not now", onclick: () => offer.remove() });
+  run.onclick = async () => {
+    offer.remove();
+    notebook.activeCellIndex = notebook.widgets.indexOf(cell);
+    await app.commands.execute("notebook:run-all-above");
+    cell.node.scrollIntoView();
+  };
+  offer.append(run, close);
+  notebook.parent.node.append(offer);
+}
+
+function showWhatPythonIsDoing({ node, sessionContext }) {
+  const sign = element("div", { className: "sg-status", role: "status" });
+  let hasStarted = false;
+  function update() {
+    const status = sessionContext.kernelDisplayStatus;
+    hasStarted = status === "idle" || (hasStarted && status === "busy");
+    const starting = "Python is starting. You can read on meanwhile.";
+    const words = sessionContext.hasNoKernel && sessionContext.isReady ? "" : !hasStarted ? starting : status === "busy" ? "Running…" : "";
+    if (sign.textContent !== words) sign.textContent = words;
+  }
+  sessionContext.statusChanged.connect(update);
+  sessionContext.connectionStatusChanged.connect(update);
+  update();
+  node.append(sign);
+}
+
+function linkToTheBook(app) {
+  const link = element("a", { id: "sg-back", href: frontPage, textContent: "← Book", title: "Save, and go back to the book" });
+  link.onclick = async event => {
+    event.preventDefault();
+    const path = app.shell.currentWidget?.context?.path ?? "";
+    const hasPage = path.endsWith(".ipynb") && (await fetch(inBook(path), { method: "HEAD" }).catch(() => {}))?.ok;
+    leaveFor(app, hasPage ? inBook(path) : frontPage); // a notebook that the student made has no page
+  };
+  return link;
+}
+
+export function furnish(app, panel) {
+  // A phone has no Shift+Enter. The press must not take the focus from the cell that is being typed in.
+  const run = element("button", { className: "sg-run", textContent: "▶ Run", onmousedown: event => event.preventDefault() });
+  run.onclick = async () => {
+    const cell = panel.content.activeCell;
+    await app.commands.execute("notebook:run-cell-and-select-next");
+    // JupyterLab has moved on to the next cell. On a small screen, that can push the result out of sight.
+    const isJustAbove = panel.content.widgets[panel.content.activeCellIndex - 1] === cell;
+    if (isJustAbove && cell.outputArea?.model.length) setTimeout(() => cell.outputArea.node.scrollIntoView({ block: "nearest" }), 300);
+  };
+  panel.node.append(run);
+  showWhatPythonIsDoing(panel);
+
+  const heading = panel.context.path === askedFor.get("path") && askedFor.get("at");
+  if (heading) Promise.all([app.restored, panel.revealed]).then(async () => (await goTo(panel, heading)) && offerToRunAbove(app, panel.content));
+}
+
+// JupyterLite would open the list of files, to show where the notebook is. The list only turns to that folder.
+function keepTheFilesShut(app) {
+  const execute = app.commands.execute.bind(app.commands);
+  let isFirstTime = true;
+  app.commands.execute = (command, given) => {
+    if (command !== "docmanager:show-in-file-browser" || !isFirstTime) return execute(command, given);
+    isFirstTime = false;
+    return execute("filebrowser:go-to-path", { path: askedFor.get("path"), dontShowBrowser: true });
+  };
+  app.restored.then(() => app.shell.collapseLeft());
+}
+
+// On a phone, the strips of icons at the sides would take a quarter of the width.
+function fitTheScreen({ shell }) {
+  const phone = matchMedia("(max-width: 760px)");
+  function fit() {
+    for (const side of ["left", "right"]) {
+      if (shell.isSideTabBarVisible(side) === phone.matches) shell.toggleSideTabBarVisibility(side);
+    }
+  }
+  phone.addEventListener("change", fit);
+  fit();
+}
+
+export function showTheNotebookAlone(app, Widget) {
+  app.shell.add(new Widget({ node: linkToTheBook(app) }), "top", { rank: -1 });
+  openLinksInPlace(app);
+  if (askedFor.has("path")) keepTheFilesShut(app);
+  app.restored.then(() => fitTheScreen(app));
+}
