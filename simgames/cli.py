@@ -142,7 +142,7 @@ def _parser() -> argparse.ArgumentParser:
     tournament = command("tournament", "Play every Qwixx entry against every other.")
     tournament.add_argument("entries", type=Path, metavar="ENTRIES")
     tournament.add_argument("--games", type=_positive, metavar="N", help="for each pairing; even (default: 100)")
-    tournament.add_argument("--seed", type=int, metavar="N", help="fixes the dice (default: 0)")
+    tournament.add_argument("--seed", type=int, metavar="N", help="fixes the dice (default: made from all the entries)")
     tournament.add_argument(
         "--aliases",
         type=Path,

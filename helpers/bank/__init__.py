@@ -4,7 +4,7 @@ The questions are in `lessons/`, with their answers, so do not read those yet. e
 gives a question its numbers. docs/questions.md says how to write one.
 """
 
-from .entries import LESSONS, Entry, Question, predict_named, predicts_of, questions_of
+from .entries import LESSONS, Entry, Question, lesson_of, predict_named, predicts_of, questions_of
 from .variants import variant
 
-__all__ = ["LESSONS", "Entry", "Question", "predict_named", "predicts_of", "questions_of", "variant"]
+__all__ = ["LESSONS", "Entry", "Question", "lesson_of", "predict_named", "predicts_of", "questions_of", "variant"]

@@ -12,6 +12,11 @@ LESSONS = sorted(path.stem for path in FOLDER.glob("*.toml"))
 Entry = dict[str, Any]  # one table of a lesson's file
 
 
+def lesson_of(name: str) -> str:
+    """The lesson that a question belongs to: `01_war` for `01_war/2`."""
+    return name.partition("/")[0]
+
+
 @dataclass(frozen=True)
 class Question:
     """A question as it is asked. In its words, `backquotes` mark code."""
@@ -27,7 +32,7 @@ class Question:
     @property
     def lesson(self) -> str:
         """The name of the lesson that it belongs to."""
-        return self.name.partition("/")[0]
+        return lesson_of(self.name)
 
 
 @cache
@@ -48,7 +53,7 @@ def predicts_of(lesson: str) -> list[Question]:
 
 def predict_named(name: str) -> Question:
     """The Predict with a name such as `01_war/2`."""
-    lesson = name.partition("/")[0]
+    lesson = lesson_of(name)
     for question in predicts_of(lesson) if lesson in LESSONS else []:
         if question.name == name:
             return question

@@ -17,10 +17,6 @@ NEVER = Answer(when=0, was_missed=False)
 NOTHING_YET = "There is nothing to review yet. Finish a Your turn in a lesson, and save that notebook."
 
 
-def _lesson_of(entry: Entry) -> str:
-    return entry["name"].partition("/")[0]
-
-
 def questions_reached() -> list[Entry]:
     """Those on the sections that the learner has passed, from the lesson that they saved longest ago."""
     paths = {lesson: course_folder() / lesson_path(lesson) for lesson in bank.LESSONS}
@@ -35,7 +31,11 @@ def questions_reached() -> list[Entry]:
 
 def _was_missed(entry: Entry, record: dict[str, Answer]) -> bool:
     """Did the learner miss it last time, or a Predict in its section since then?"""
-    nearby = [predict.name for predict in bank.predicts_of(_lesson_of(entry)) if predict.section == entry["section"]]
+    nearby = [
+        predict.name
+        for predict in bank.predicts_of(bank.lesson_of(entry["name"]))
+        if predict.section == entry["section"]
+    ]
     last = record.get(entry["name"], NEVER)
     return last.was_missed or any(record[n].was_missed and record[n].when > last.when for n in nearby if n in record)
 
@@ -45,12 +45,14 @@ def choose(entries: list[Entry], record: dict[str, Answer], count: int) -> list[
     asked = {entry["name"]: record.get(entry["name"], NEVER).when for entry in entries}
     reviewed: dict[str, float] = {}  # each lesson's latest time, in the order of `entries`
     for entry in entries:
-        reviewed[_lesson_of(entry)] = max(reviewed.get(_lesson_of(entry), 0), asked[entry["name"]])
+        reviewed[bank.lesson_of(entry["name"])] = max(
+            reviewed.get(bank.lesson_of(entry["name"]), 0), asked[entry["name"]]
+        )
     lessons = sorted(reviewed, key=reviewed.__getitem__)
     taken: Counter[str] = Counter()
 
     def urgency(entry: Entry) -> tuple:
-        lesson = _lesson_of(entry)
+        lesson = bank.lesson_of(entry["name"])
         return not _was_missed(entry, record), taken[lesson], lessons.index(lesson), asked[entry["name"]]
 
     waiting = random.SystemRandom().sample(entries, len(entries))  # so that ties fall either way
@@ -58,7 +60,7 @@ def choose(entries: list[Entry], record: dict[str, Answer], count: int) -> list[
     while waiting and len(chosen) < count:
         chosen.append(min(waiting, key=urgency))
         waiting.remove(chosen[-1])
-        taken[_lesson_of(chosen[-1])] += 1
+        taken[bank.lesson_of(chosen[-1]["name"])] += 1
     return chosen
 
 

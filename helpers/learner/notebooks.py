@@ -57,7 +57,7 @@ class Standing(NamedTuple):
         """The heading after the last task that is done. If no task is left below that, the first one that is open."""
         passed = len(self.sections_passed)
         still_open = [task for task in self.tasks if not task.is_done]
-        if not passed or not still_open:
+        if self.is_done or not passed:
             return ""
         return self.headings[passed] if len(still_open[-1].headings) > passed else still_open[0].headings[-1]
 

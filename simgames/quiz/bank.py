@@ -24,7 +24,7 @@ class Candidate(NamedTuple):
 
     @property
     def lesson(self) -> str:
-        return self.entry["name"].partition("/")[0]
+        return bank.lesson_of(self.entry["name"])
 
     @property
     def minutes(self) -> float:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from helpers.bank import Question
+from helpers.bank import Question, lesson_of
 
 CHOICE_MINUTES = 2
 CHOICE_POINTS = 2
@@ -23,7 +23,7 @@ class Written:
 
     @property
     def lesson(self) -> str:
-        return self.name.partition("/")[0]
+        return lesson_of(self.name)
 
     @property
     def points(self) -> int:

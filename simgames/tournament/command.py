@@ -8,7 +8,7 @@ from typing import Any
 
 from helpers.qwixx import house
 from simgames.exercise.notebook import Exercise
-from simgames.files import Problem, save_state, write, write_keeping_edits
+from simgames.files import Problem, digest, save_state, write, write_keeping_edits
 from simgames.runner.run_all import allowed_for, kernel_threads
 from simgames.similarity.strategies import similarity_notes
 from simgames.tournament import aliases, referee, rounds, standings
@@ -105,12 +105,17 @@ def _write_results(
         print(f"standings.csv has a note on {len(notes)} of the entries.")
 
 
+def _seed_from(notebooks: dict[str, Any]) -> int:
+    """The same entries always get the same dice, but no student has all the entries, so none can know the dice."""
+    code = [[] if isinstance(one, str) else [cell.source for cell in one.cells] for _, one in sorted(notebooks.items())]
+    return int(digest(code)[:8], 16)
+
+
 def run_tournament(
     exercise: Exercise, path: Path, out: Path, state: dict[str, Any], jobs: int, scheduler: str | None
 ) -> None:
     """`state` is the folder's tournament.json, with this run's options in it."""
     games = state["options"].setdefault("games", 100)
-    seed = state["options"].setdefault("seed", 0)
     if games % 2 or games > MAX_GAMES:
         raise Problem(
             f"Games are played in pairs with the seats swapped, so --games must be even, and at most {MAX_GAMES:,}."
@@ -118,6 +123,7 @@ def run_tournament(
     notebooks = read_notebooks(exercise, path, skip=out)
     if not 2 <= len(notebooks) <= MAX_ENTRIES:
         raise Problem(f"A tournament takes 2 to {MAX_ENTRIES:,} entries, and this has {len(notebooks)}.")
+    seed = state["options"].setdefault("seed", _seed_from(notebooks))
     shown = _shown_names(list(notebooks), out, state)
     save_state(out / "tournament.json", state)
     allowed = allowed_for(exercise, state["options"].get("timeout"))

@@ -55,8 +55,12 @@ def section_that_explains(row, stop):
     words = rf"(?i)\*\*{re.escape(row['term'])}s?\*\*" if row["kind"] == "word" else re.escape(row["introduced_by"])
     headings = []
     for cell, prose in zip(cells_of(stop), prose_in(stop)):
-        headings += HEADING.findall(FENCED.sub("", cell.source)) if cell.cell_type == "markdown" else []
-        if words and re.search(words, prose) and "self-test" not in cell.metadata.get("tags", []):
+        tags = cell.metadata.get("tags", [])
+        if cell.cell_type == "markdown" and "in-notebook" not in tags:  # or the book would lack the heading
+            headings += HEADING.findall(FENCED.sub("", cell.source))
+        if words and re.search(words, prose) and "self-test" not in tags:
+            if "in-notebook" in tags:
+                return ""
             return "#" + quote(headings[-1].replace("`", "").replace(" ", "-"), safe="?:,'")
     return ""
 

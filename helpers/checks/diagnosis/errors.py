@@ -8,6 +8,7 @@ import re
 import traceback
 from collections.abc import Iterable
 
+from ...coming_back import RUN_ABOVE
 from .source import Code, names_read
 
 NUMBER = r"'(?:int|float|numpy\.\w+\d)'"
@@ -190,9 +191,6 @@ MEANINGS = [
         "thousands of calls, use a loop.",
     ),
 ]
-
-
-RUN_ABOVE = "After a restart, choose Run ▸ Run All Above Selected Cell."
 
 
 def _near_miss(name: str, known: Iterable[str]) -> str:

@@ -1,6 +1,7 @@
 """The browser edition, in Chromium and with no network. Python is slow to start, so only one test starts it."""
 
 import json
+import re
 from functools import partial
 
 import nbformat
@@ -185,6 +186,41 @@ def test_work_is_carried_to_another_device_and_a_wrong_file_is_refused(site, add
     assert stored(page, "exercises/war-copy1.ipynb")[answer] == earlier
 
 
+def test_a_student_who_comes_back_on_a_phone_carries_on_and_finds_the_book_again(site, address, new_device):
+    notebook = json.loads((site / "lite/files/01_war.ipynb").read_bytes())
+    tasks = [cell for cell in notebook["cells"] if "check" in cell["metadata"].get("tags", [])]
+    name = re.search(r'task\("(\w+)', tasks[1]["source"])[1]
+    tasks[1]["outputs"] = [{"output_type": "stream", "name": "stdout", "text": f"✓ {name}: passed"}]
+    notebook["cells"][notebook["cells"].index(tasks[1]) - 1]["source"] = "# my answer"
+    page = new_device(viewport={"width": 390, "height": 780}, has_touch=True)
+    lite.never_start_python(page)
+    page.goto(f"{address}/01_war.html")
+    expect(upload(page, "01_war.ipynb", json.dumps(notebook))).to_contain_text("Your work is now in this browser")
+
+    page.goto(f"{address}/index.html")
+    expect(page.locator(".route tr", has_text="1. War")).to_contain_text(f"◐ 1 of {len(tasks)}")
+    link = page.get_by_role("link", name="Carry on: 1. War, at ")
+    heading = link.inner_text().partition(", at ")[2]
+    link.click()
+    expect(page.get_by_role("button", name="Run them")).to_be_visible()
+    expect(page.get_by_role("heading", name=heading)).to_be_in_viewport()
+    expect(page.get_by_text("Python is starting")).to_be_visible()
+    expect(page.get_by_role("button", name="▶ Run")).to_be_in_viewport()
+    assert page.locator(".jp-Notebook").bounding_box()["width"] > 370
+    outputs = page.evaluate(f"{lite.CELLS}.flatMap(cell => cell.model.outputs?.toJSON() ?? [])")
+    assert outputs and "\\n," not in json.dumps(outputs)
+
+    page.get_by_role("button", name="Not now").tap()
+    lite.type_over(page, 2, "typed just before leaving")
+    page.evaluate(f"{lab.NOTEBOOK}.activeCellIndex = {lite.CELLS}.length - 1")
+    page.get_by_role("link", name="2. Endless War").last.click()
+    page.wait_for_function("window.jupyterapp?.shell.currentWidget?.context?.path == '02_endless_war.ipynb'")
+    assert lite.open_tabs(page) == ["02_endless_war.ipynb"]
+    assert stored(page, "01_war.ipynb")[2] == "typed just before leaving"
+    page.get_by_role("link", name="← Book").click()
+    page.wait_for_url("**/02_endless_war.html")
+
+
 def test_a_student_with_only_a_browser(tmp_path, site, address, new_device):
     page = new_device()
     page.goto(f"{address}/index.html")
@@ -196,6 +232,24 @@ def test_a_student_with_only_a_browser(tmp_path, site, address, new_device):
     lite.run_cell(page, lite.place_of(page, "war_stepper(["))
     page.locator(".sg-panel").get_by_role("button", name="Next").click()
     expect(page.locator(".sg-panel")).to_contain_text("Round 1: 6 beats 4")
+    expect(page.locator(".sg-status")).to_be_hidden()
+
+    # This Pyodide has no matplotlib, as if its download had failed.
+    assert lite.run_cell(page, 1, "import matplotlib.pyplot as plt\nfrom helpers import war") == []
+    for plot in "figure, axes = plt.subplots()", "from helpers.display import show\nshow('a plot')":
+        [output] = lite.run_cell(page, 1, plot)
+        assert output["output_type"] == "stream" and "could not download matplotlib" in output["text"]
+    assert "could not download" in lite.text_of(lite.run_cell(page, 1, "checks.check_installation()"))
+    assert "No module named 'no_such'" in lite.text_of(lite.run_cell(page, 1, "import no_such"))
+    complete = (
+        "code => jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestComplete({code, cursor_pos: 7})"
+    )
+    assert any("play" in match for match in page.evaluate(complete, "war.pla")["content"]["matches"])
+    assert (
+        lite.text_of(lite.run_cell(page, 1, "import piplite\nprint(len(piplite.piplite._PIPLITE_URLS) > 0)"))
+        == "True\n"
+    )
+    wait_until_saved(page)
 
     page.goto(f"{address}/exercises/war.html")
     page.get_by_role("link", name="Run it in your browser").click()

@@ -5,7 +5,6 @@ import { headingsIn } from "./standing.js";
 const { askedFor } = window; // see head_start.js
 const element = (name, properties) => Object.assign(document.createElement(name), properties);
 const anchorOf = heading => heading.replaceAll("`", "").replaceAll(" ", "-");
-const SETTLING_MS = [0, 300, 1000, 2500]; // the cells above change their heights as they are drawn
 
 async function leaveFor(app, address) {
   const contexts = [...app.shell.widgets("main")].map(tab => tab.context);
@@ -24,14 +23,19 @@ function openLinksInPlace(app) {
   };
 }
 
+// The cells above change their heights as they are drawn, so scroll again after each change, until the reader takes over.
+function holdAtTheTop(node) {
+  const resizes = new ResizeObserver(() => node.scrollIntoView());
+  resizes.observe(node.parentElement);
+  for (const kind of ["wheel", "pointerdown", "keydown"]) addEventListener(kind, () => resizes.disconnect(), { capture: true, once: true });
+}
+
 async function goTo({ content: notebook }, heading) {
   const hasIt = ({ model }) => model.type === "markdown" && headingsIn(model.sharedModel.getSource()).map(anchorOf).includes(anchorOf(heading));
   const place = notebook.widgets.findIndex(hasIt);
   if (place < 0) return false;
   notebook.activeCellIndex = place;
-  const moved = new AbortController();
-  for (const kind of ["wheel", "pointerdown", "keydown"]) addEventListener(kind, () => moved.abort(), { capture: true, signal: moved.signal });
-  for (const wait of SETTLING_MS) setTimeout(() => moved.signal.aborted || notebook.widgets[place].node.scrollIntoView(), wait);
+  holdAtTheTop(notebook.widgets[place].node);
   return true;
 }
 
