@@ -14,7 +14,7 @@ from .running import attempt
 
 FAILURES_BEFORE_HELP = 3
 SECONDS_FOR_THE_MODEL = 60
-SECOND_ROUND = "So far, so good. Now for a second round, with the hidden cases that a class is graded on."
+SECOND_ROUND = "It passed the examples, so it was also tried on the hidden cases that a class is graded on."
 
 _failures: Counter[str] = Counter()
 

@@ -19,7 +19,7 @@ from .answer_key import FROM_THE_SOLUTION, key
 from .changes import CheckedAnswer
 from .diagnosis import behavior
 from .diagnosis import complaint as wording
-from .diagnosis.code import code_hint
+from .diagnosis.code import code_hint, generator_thrown_away
 from .diagnosis.counterexamples import counterexample, mark_of_examples
 from .diagnosis.errors import error_hint
 from .diagnosis.source import Code, answer_code
@@ -140,8 +140,11 @@ class Question:
 
             return attempt(lambda: action(evaluate), seconds, self.forbid, seed)
 
-    def _counterexample(self) -> str:
-        """What to say if an answer that has passed every example is wrong for a made-up input."""
+    def _fault_beyond_the_examples(self) -> str:
+        """What to say if an answer that has passed every example ignores its generator, or fails on a made-up input."""
+        for hint in filter(None, map(generator_thrown_away, self.code())):
+            self.trials.append(Trial(self.name, {}, None, 0, "", Attempt(None, None, ""), False, {}))
+            return wording.labeled("Hint", hint)
         for known in behavior.foreseen().get(self.name, []):
             if "right" in known and known["examples"] == mark_of_examples(self.examples):
                 search = partial(counterexample, name=self.name, answer=self.notebook[self.name], right=known["right"])
@@ -360,7 +363,7 @@ class Question:
             if not self._timeouts:
                 run_later()
         seems_right = not is_grading and share == 1 and all(trial.passed for trial in self.trials)
-        details = self._counterexample() if seems_right else self._complaint()
+        details = self._fault_beyond_the_examples() if seems_right else self._complaint()
         if all_passed and not all(trial.passed for trial in self.trials):
             verdict += ", but then failed a further example"
         facts = {"foreseen": self._foreseen_mistake(self.name)} if is_grading and all_passed and share < 1 else {}

@@ -43,7 +43,7 @@ def try_answer(entry, code, notebook, check):
     question = entry.get("check", entry["name"])
     notebook = dict(notebook)
     with patch.object(questions, "_judge", wraps=questions._judge) as judge, warnings.catch_warnings(action="ignore"):
-        with patch.multiple(questions.Question, _complaint=lambda q: "", _counterexample=lambda q: ""):
+        with patch.multiple(questions.Question, _complaint=lambda q: "", _fault_beyond_the_examples=lambda q: ""):
             printed = run_cell(f"{entry.get('given', '')}\n{code}\n{check}", notebook)
         q = next(call.args[0] for call in judge.call_args_list if call.args[0].name == question)
         probed = q.run_aside(entry["probe"], behavior.outcomes_of_probes)

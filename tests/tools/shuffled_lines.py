@@ -6,10 +6,12 @@ import re
 from tests.support.lessons import folded_answer
 
 SHUFFLED = re.compile(r"```text\n(.*?)```", re.DOTALL)
+DESCRIPTION = re.compile(r'\b(show|plt\.title)\((?:\s*"[^"]*")+\s*\)')
 
 
 def lines_of(code):
-    return [line for line in code.split("\n") if line.strip()]
+    """A plot's description would tell the reader what they are to find out, so it is left for them to write."""
+    return [line for line in DESCRIPTION.sub(r'\1("What your plot shows.")', code).split("\n") if line.strip()]
 
 
 def with_shuffled_lines(hints):

@@ -306,6 +306,19 @@ def unused_argument(code: Code) -> str:
     return f"Your function never uses its argument `{unused[0]}`." if unused else ""
 
 
+def generator_thrown_away(code: Code) -> str:
+    """Such an answer is right on average, so no case can show the mistake. An `if rng is None` above it is none."""
+    nodes = list(own_nodes(code.tree))
+    if "rng" in code.parameters and not any(re.match(r"rng (is|==) None|not rng$", ast.unparse(n)) for n in nodes):
+        for node in nodes:
+            if isinstance(node, ast.Assign) and re.fullmatch(r"rng = [\w.]*default_rng\(\)", ast.unparse(node)):
+                return (
+                    f"{code.quote(node)} throws away the generator that your function was given. So the same seed no "
+                    "longer gives the same results. Delete that line."
+                )
+    return ""
+
+
 def rounds_down(code: Code) -> str:
     for node in code.find(ast.BinOp):
         if isinstance(node.op, ast.FloorDiv):
