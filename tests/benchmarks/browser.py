@@ -2,7 +2,7 @@
 
 The lessons have their folded answers typed in, and the exercises their solutions. Arguments: the notebooks' names
 (default: all), and `plots` to fetch Pyodide from its own site, with matplotlib. Without that, it needs
-`python -m tests.tools.parts`, and a stand-in takes the calls to matplotlib and draws nothing.
+`python -m tests.tools.parts`, and each plot says that matplotlib is missing.
 """
 
 import re
@@ -28,11 +28,6 @@ EXECUTE = """async code => {
     await running.done;
     return outputs.filter(output => !output.output_type.startsWith('comm'));
 }"""
-NO_PLOTS = """import sys, unittest.mock, helpers.display
-plt = unittest.mock.MagicMock()
-plt.subplots = lambda rows=1, columns=1, **options: (plt, [plt] * (rows * columns) if rows * columns > 1 else plt)
-sys.modules.update({"matplotlib": unittest.mock.Mock(pyplot=plt), "matplotlib.pyplot": plt})
-helpers.display.show = lambda *given: None"""
 
 
 def cells_with_answers(stop):
@@ -49,7 +44,7 @@ def fault_in(cell, outputs, stop, with_plots):
     tags, printed = set(cell.metadata.get("tags", [])), in_any_python(lite.text_of(outputs))
     if any(output["output_type"] == "error" for output in outputs):
         return f"an error: {printed}"
-    if not with_plots and re.search(r"checks\.(Plot|Histogram)", cell.source):  # the stand-in draws nothing to read
+    if not with_plots and ("no plot here" in printed or re.search(r"checks\.(Plot|Histogram)", cell.source)):
         return ""
     if "@checks." in cell.source:
         return f"a right answer failed: {printed}" if "✗" in printed or "✓" not in printed else ""
@@ -62,8 +57,6 @@ def fault_in(cell, outputs, stop, with_plots):
 
 def run(page, address, stop, with_plots):
     start, _ = timed(lambda: lite.open_notebook(page, address, stop.path))
-    if not with_plots:
-        page.evaluate(EXECUTE, NO_PLOTS)
     waits, faults = [], []
     for index, cell in enumerate(cells_with_answers(stop)):
         if cell.cell_type == "code":

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 import sysconfig
 from importlib import metadata
 from pathlib import Path
@@ -24,6 +25,10 @@ EXTENSIONS = {  # any other that is installed here, such as nbgrader's, stays ou
     "jupyterlab_widgets": "@jupyter-widgets/jupyterlab-manager",
     "jupyterlite_pyodide_kernel": "@jupyterlite/pyodide-kernel-extension",
 }
+NOT_NEEDED = (  # parts of JupyterLab that take time to start, and are of no use here
+    *("apputils-extension:splash", "lsp-extension", "terminal-extension", "cell-toolbar-extension"),
+    *("celltags-extension", "metadataform-extension", "settingeditor-extension", "inspector-extension"),
+)
 STARTUP = "etc/ipython/startup/simulating_games.py"
 OUR_HEAD = '<script src="../work/head_start.js"></script><link rel="stylesheet" href="../work/lab.css">'
 # The book's buttons share scripts with our own extension, so they are all in lite/work and not in lite/extensions.
@@ -79,6 +84,14 @@ def _add_python(installation: dict[str, bytes], pyodide: Path | None, out: Path)
     write(out / "work/worker.js", f'import "./python.js";\nimport "../{KERNEL}/{worker.name}";\n')
 
 
+def _precompile(out: Path) -> None:
+    """Compile in advance what every start imports. Without Node.js, each browser does that at its first visit."""
+    if node := shutil.which("node"):
+        done = subprocess.run([node, TEMPLATES / "site/precompile.mjs", out / "work"], capture_output=True)
+        if done.returncode:
+            print(f"Node.js could not run Pyodide, so a first visit will be slower.\n{done.stderr[-300:].decode()}")
+
+
 def _with_whole_texts(name: str, content: bytes) -> bytes:
     """A notebook's file holds a text as a list of lines, and JupyterLite would show an output's with commas between."""
     return notebook_bytes(read_notebook(name, content)) if name.endswith(".ipynb") else content
@@ -105,6 +118,7 @@ def build_browser_edition(
         "exposeAppInBrowser": True,
         "litePluginSettings": {PYODIDE_KERNEL_PLUGIN_ID: kernel},
         "federated_extensions": [OUR_EXTENSION],
+        "disabledExtensions": [f"@jupyterlab/{name}" for name in NOT_NEEDED],
         "settingsOverrides": json.loads(installation["src/helpers/jupyter/overrides.json"]),
     }
     building = {
@@ -122,3 +136,5 @@ def build_browser_edition(
     page = out / "lab/index.html"
     write(page, page.read_text("utf-8").replace("</title>", f"</title>{OUR_HEAD}", 1))
     _add_python(installation, pyodide, out)
+    if pyodide:
+        _precompile(out)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from functools import partial
 
 import nbformat
@@ -221,6 +222,13 @@ def test_a_student_who_comes_back_on_a_phone_carries_on_and_finds_the_book_again
     page.wait_for_url("**/02_endless_war.html")
 
 
+def test_a_python_that_cannot_be_downloaded_is_named(address, new_device):
+    page = new_device()
+    page.context.route("**/pyodide/pyodide.mjs", lambda route: route.abort())
+    page.goto(f"{address}/lite/lab/index.html?path={WAR}")
+    expect(page.get_by_text("Python could not be downloaded")).to_be_visible()
+
+
 def test_a_student_with_only_a_browser(tmp_path, site, address, new_device):
     page = new_device()
     page.goto(f"{address}/index.html")
@@ -229,6 +237,7 @@ def test_a_student_with_only_a_browser(tmp_path, site, address, new_device):
     lite.wait_for_python(page)
     assert "saved in this browser" in lite.text_of(lite.run_cell(page, 1))
     lite.run_cell(page, lite.place_of(page, "from helpers import checks"))
+    assert (site / "lite/work/bytecode").exists() == bool(shutil.which("node"))
     lite.run_cell(page, lite.place_of(page, "war_stepper(["))
     page.locator(".sg-panel").get_by_role("button", name="Next").click()
     expect(page.locator(".sg-panel")).to_contain_text("Round 1: 6 beats 4")

@@ -3,6 +3,7 @@
 if (!crossOriginIsolated) { // on such a host the kernel uses another kind of worker
   const BrowserWorker = Worker;
   const running = new BrowserWorker(new URL("worker.js", document.currentScript.src), { type: "module" });
+  window.pythonFailed = new Promise(resolve => running.addEventListener("message", ({ data }) => data?.couldNotStart && resolve()));
   window.Worker = function (address, options) {
     if (!String(address).includes("comlink.worker")) return new BrowserWorker(address, options);
     window.Worker = BrowserWorker;

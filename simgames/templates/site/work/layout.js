@@ -58,15 +58,19 @@ function offerToRunAbove(app, notebook) {
 function showWhatPythonIsDoing({ node, sessionContext }) {
   const sign = element("div", { className: "sg-status", role: "status" });
   let hasStarted = false;
+  let starting = "Python is starting. You can read on meanwhile.";
   function update() {
     const status = sessionContext.kernelDisplayStatus;
     hasStarted = status === "idle" || (hasStarted && status === "busy");
-    const starting = "Python is starting. You can read on meanwhile.";
     const words = sessionContext.hasNoKernel && sessionContext.isReady ? "" : !hasStarted ? starting : status === "busy" ? "Running…" : "";
     if (sign.textContent !== words) sign.textContent = words;
   }
   sessionContext.statusChanged.connect(update);
   sessionContext.connectionStatusChanged.connect(update);
+  window.pythonFailed?.then(() => {
+    starting = "Python could not be downloaded. Check your connection, and reload the page.";
+    update();
+  });
   update();
   node.append(sign);
 }

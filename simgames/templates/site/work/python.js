@@ -26,15 +26,54 @@ function putOffTheInstaller(pyodide) {
   };
 }
 
+// A browser may forbid this storage, and then every start compiles afresh.
+const bytecodeStore = globalThis.caches?.open("simgames-bytecode").catch(() => {});
+
+// What this browser compiled last time. At a first visit, what the site was built with, if anything.
+async function earlierBytecode() {
+  const stored = await (await bytecodeStore)?.match(here("bytecode"));
+  if (stored) return stored.arrayBuffer();
+  const built = await fetch(here("bytecode"));
+  if (built.ok) return new Response(built.body.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+async function keepBytecode({ FS, runPython }) {
+  if (!runPython("__import__('sitecustomize').finish()")) return;
+  await (await bytecodeStore)?.put(here("bytecode"), new Response(FS.readFile("/bytecode")));
+}
+
+const ourFiles = Promise.all([textOf("sitecustomize.py"), earlierBytecode().catch(() => {})]);
+
+async function addOurFiles(FS, { sitePackages }) {
+  const [script, bytecode] = await ourFiles;
+  FS.writeFile(`${sitePackages}/sitecustomize.py`, script);
+  if (bytecode) FS.writeFile("/bytecode", new Uint8Array(bytecode));
+}
+
+// IPython lists what its terminal needs too, and unpacking a library takes a while.
+async function listOfPackages() {
+  const list = await (await fetch(new URL("pyodide-lock.json", here(pyodideAddress)))).json();
+  const { ipython } = list.packages;
+  ipython.depends = ipython.depends.filter(name => !/prompt.toolkit|wcwidth/.test(name));
+  return list;
+}
+
 async function start() {
   const scripts = ["quick_start.py", "missing_plots.py"].map(textOf);
   const { loadPyodide } = await import(here(pyodideAddress));
-  const pyodide = await loadPyodide({ packages: located(everyNotebookNeeds) });
+  const pyodide = await loadPyodide({
+    packages: located(everyNotebookNeeds),
+    lockFileContents: listOfPackages(),
+    packageBaseUrl: new URL(".", here(pyodideAddress)).href,
+    fsInit: addOurFiles,
+  });
   loadOnDemand(pyodide);
   putOffTheInstaller(pyodide);
   for (const script of scripts) pyodide.runPython(await script, { globals: pyodide.toPy({}) });
+  keepBytecode(pyodide).catch(console.warn);
   return pyodide;
 }
 
 const starting = start();
+starting.catch(() => globalThis.postMessage?.({ couldNotStart: true })); // to head_start.js
 export const loadPyodide = () => starting;
