@@ -24,7 +24,7 @@ These answer the question "how good is a strategy?":
     exact.py        the same answers by calculation, and the best strategy
 
 The rest are there to make those quick. They add no rule to the game, so you can skip
-them: merging.py, plan.py, machine.py, shuffling.py and lockstep.py.
+them: merging.py, plan.py, changing.py, machine.py, shuffling.py and lockstep.py.
 """
 
 from .cards import (

@@ -7,9 +7,9 @@ equal are shared, which shrinks thousands of hands to a few dozen nodes.
 
 from __future__ import annotations
 
-import random
 from dataclasses import dataclass
 from functools import cache
+from itertools import permutations
 
 from .cards import VALUES, Cards, value_of
 from .rules import Rules, Strategy, first_allowed
@@ -63,7 +63,7 @@ class Plan:
         self._answers: dict[Cards, object] = {}
         self._after_split: dict[tuple[int, int], Draw] = {}
         self.opening = self._draw(tuple(self._hit((card,), hands=1) for card in VALUES))
-        self._probe()
+        self.probe()
 
     def after_split(self, card: int, hands: int) -> Draw:
         """How a split hand of this one card is played, with this many hands in all."""
@@ -105,18 +105,19 @@ class Plan:
             )
         return answer
 
-    def _probe(self) -> None:
-        """Ask about every hand twice more, with its cards reversed and then rotated.
+    def probe(self) -> None:
+        """Ask about every hand again, with its cards in other orders.
 
-        The hands come in a new sequence each time, to catch a strategy with a memory.
+        Up to three cards are tried in every order. Any one order of more cards is too
+        rare to move a result, so those are only reversed and rotated.
         """
-        rng = random.Random(0)
-        hands = list(self._answers)
-        for cards in reversed(hands):
-            self._ask(cards[::-1])
-        for cards in rng.sample(hands, len(hands)):
-            turn = rng.randrange(len(cards))
-            self._ask(cards[turn:] + cards[:turn])
+        for cards in reversed(list(self._answers)):
+            if len(cards) <= 3:
+                orders = list(dict.fromkeys(permutations(cards)))
+            else:
+                orders = [cards[::-1], cards[1:] + cards[:1]]
+            for order in orders:
+                self._ask(order)
 
 
 def make_plans(strategy: Strategy, rules: Rules) -> dict[int, Plan]:

@@ -12,6 +12,7 @@ import numpy as np
 from ..progress import progress_bar
 from ..seeds import Seed
 from . import lockstep
+from .changing import keeps_changing
 from .hands import check_bet
 from .lockstep import Batch
 from .machine import build_machine
@@ -60,12 +61,11 @@ def simulate(
     >>> bj.simulate(bj.strategy_simple, 100_000, seed=1)
     -0.0587 a hand over 100,000 hands (95% interval -0.0648 to -0.0526)
 
-    If your strategy is random, remembers things, or looks at the order of its cards,
-    pass `plain=True`. Here is why. For speed, the strategy is first asked about every
-    hand that it can reach, three times over, and NumPy then plays from a table of its
-    answers. (So an error can name a hand that was never dealt.) If it gives two
-    answers for one hand, it is played hand by hand instead, with a warning. But three
-    questions can miss a rare change of mind.
+    For speed, the strategy is first asked about every hand that it can reach, and
+    NumPy then plays from a table of its answers. (So an error can name a hand that was
+    never dealt.) A strategy that is random, remembers things, or looks at the order of
+    its cards does not fit in a table. It is played hand by hand, with a warning. Pass
+    `plain=True`, and it is never asked about a hand that was not dealt.
     """
     run = _Run(strategy, _as_count(hands), rules, seed, bet)
     totals = Totals(is_finite=rules.decks is not None, bet_varies=callable(bet))
@@ -211,7 +211,15 @@ class _Run:
     def _with_numpy(self, counting: bool) -> Iterator[Batch]:
         """The fast engine. Raises NotTabulable if a table cannot hold the answers."""
         self._check_that_bets_repeat()
-        machine = build_machine(make_plans(self.strategy, self.rules), self.rules)
+        plans = make_plans(self.strategy, self.rules)
+
+        def ask_again() -> None:
+            for plan in plans.values():
+                plan.probe()
+
+        if keeps_changing(self.strategy, ask_again):
+            raise NotTabulable("The strategy draws random numbers, or keeps state.")
+        machine = build_machine(plans, self.rules)
         batches = lockstep.batches(
             machine,
             self.rules,
@@ -223,16 +231,15 @@ class _Run:
 
     def _check_that_bets_repeat(self) -> None:
         """Ask the bet function about the same counts twice, in opposite orders."""
-        if not callable(self.bet):
+        bet = self.bet
+        if not callable(bet):
             return
         counts = np.linspace(-10, 10, 201).tolist() if self.rules.decks else [0.0] * 201
-        going_up = [self.bet(count) for count in counts]
-        going_down = [self.bet(count) for count in reversed(counts)]
-        if going_up != going_down[::-1]:
-            raise NotTabulable(
-                "The bet function gave two answers for one true count, "
-                "so it is random or keeps state."
-            )
+        going_up = [bet(count) for count in counts]
+        going_down = [bet(count) for count in reversed(counts)]
+        disagrees = going_up != going_down[::-1]
+        if disagrees or keeps_changing(bet, lambda: list(map(bet, counts))):
+            raise NotTabulable("The bet function is random, or keeps state.")
 
     def _with_bets(self, batch: Batch) -> Batch:
         if not callable(self.bet) or batch.true_counts is None:

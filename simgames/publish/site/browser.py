@@ -25,10 +25,13 @@ EXTENSIONS = {  # any other that is installed here, such as nbgrader's, stays ou
     "jupyterlab_widgets": "@jupyter-widgets/jupyterlab-manager",
     "jupyterlite_pyodide_kernel": "@jupyterlite/pyodide-kernel-extension",
 }
-NOT_NEEDED = (  # parts of JupyterLab that take time to start, and are of no use here
-    *("apputils-extension:splash", "lsp-extension", "terminal-extension", "cell-toolbar-extension"),
-    *("celltags-extension", "metadataform-extension", "settingeditor-extension", "inspector-extension"),
-)
+NOT_NEEDED = """
+    @jupyterlab/apputils-extension:splash @jupyterlab/terminal-extension @jupyterlab/cell-toolbar-extension
+    @jupyterlab/celltags-extension @jupyterlab/settingeditor-extension @jupyterlab/inspector-extension
+    @jupyterlab/metadataform-extension @jupyterlab/notebook-extension:update-raw-mimetype
+    @jupyterlab/lsp-extension @jupyterlab/notebook-extension:language-server
+    @jupyterlab/fileeditor-extension:language-server @jupyterlite/application-extension:lsp-connection-manager
+"""  # parts of JupyterLab that take time to start, and are of no use here
 STARTUP = "etc/ipython/startup/simulating_games.py"
 OUR_HEAD = '<script src="../work/head_start.js"></script><link rel="stylesheet" href="../work/lab.css">'
 # The book's buttons share scripts with our own extension, so they are all in lite/work and not in lite/extensions.
@@ -118,7 +121,7 @@ def build_browser_edition(
         "exposeAppInBrowser": True,
         "litePluginSettings": {PYODIDE_KERNEL_PLUGIN_ID: kernel},
         "federated_extensions": [OUR_EXTENSION],
-        "disabledExtensions": [f"@jupyterlab/{name}" for name in NOT_NEEDED],
+        "disabledExtensions": NOT_NEEDED.split(),
         "settingsOverrides": json.loads(installation["src/helpers/jupyter/overrides.json"]),
     }
     building = {

@@ -151,6 +151,42 @@ def test_untabulable_strategies_are_played_by_hand(kind):
     assert result in replays
 
 
+RARELY_DIFFERENT = {
+    "NumPy's generator": "rng = np.random.default_rng(1)\ndef odd(mine): return rng.random() < 1e-7",
+    "a new generator": "def odd(mine): return mine == [10, 6] and np.random.default_rng().random() < 1e-7",
+    "the random module": "def odd(mine): return mine == [10, 6] and random.random() < 1e-7",
+    "NumPy's global generator": "def odd(mine): return np.random.rand() < 1e-7",
+    "a global count": "calls = 0\ndef odd(mine):\n global calls\n calls += 1\n return calls > 10**7",
+    "a list": "def odd(mine, seen=[0]):\n seen[0] += 1\n return seen[0] > 10**7",
+    "an attribute": "class Odd:\n n = 0\n def __call__(s, mine):\n  s.n += 1\n  return s.n > 10**7\nodd = Odd()",
+    "a closure": "def make(n):\n def odd(mine):\n  nonlocal n\n  n += 1\n  return n > 1e7\n return odd\nodd = make(0)",
+    "one order of three cards": "def odd(mine): return mine == [3, 2, 7]",
+}
+NEVER_DIFFERENT = {
+    "a cache": "known = {}\ndef odd(mine): return known.setdefault(tuple(mine), False)",
+    "a table": "table = np.zeros(40, bool)\ndef odd(mine): return table[int(np.sum(mine))] or not bj.total(mine)",
+}
+
+
+def strategy_with(source):
+    names = {"np": np, "random": random, "bj": bj, "__name__": "__main__"}
+    exec(f"{source}\ndef strategy(mine, up): return 'S' if odd(mine) or sum(mine) > 16 else 'H'", names)
+    return names["strategy"]
+
+
+@pytest.mark.parametrize("kind", RARELY_DIFFERENT)
+def test_a_strategy_that_changes_its_mind_only_rarely_is_played_hand_by_hand(kind):
+    with pytest.warns(UserWarning, match="hand by hand"):
+        bj.simulate(strategy_with(RARELY_DIFFERENT[kind]), 100, seed=1)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", NEVER_DIFFERENT)
+def test_a_strategy_that_only_looks_things_up_keeps_the_fast_engine(kind):
+    plainest = strategy_with("def odd(mine): return False")
+    assert bj.simulate(strategy_with(NEVER_DIFFERENT[kind]), 100, seed=1) == bj.simulate(plainest, 100, seed=1)
+
+
 def test_seeds_repeat():
     runs = [bj.simulate(bj.strategy_simple, 5000, bj.CASINO, seed) for seed in (1, np.random.default_rng(1), 2)]
     assert runs[0] == runs[1] != runs[2]

@@ -9,6 +9,13 @@ import { keepCopy, nameOf, read, withLock } from "./storage.js";
 const PAUSE_MS = 1000;
 const PAUSE_AFTER_FAILURE_MS = 15000; // each failure brings up a dialog
 
+// Or a browser may delete the work when its disk is full, or after some days away. Some ask the student, so ask once.
+let hasAsked = false;
+function askForLastingStorage() {
+  if (!hasAsked) navigator.storage?.persist?.().catch(console.warn);
+  hasAsked = true;
+}
+
 export function keepSaved(app, context) {
   const { model } = context;
   const [save, revert] = [context.save.bind(context), context.revert.bind(context)];
@@ -45,6 +52,7 @@ export function keepSaved(app, context) {
     if (context.isDisposed) return;
     context.lastModifiedCheckMargin = isCaughtUp ? Infinity : 0;
     const saved = myWork();
+    if (saved !== agreed) askForLastingStorage();
     await save();
     agreed = saved;
   }
