@@ -8,6 +8,8 @@ from tests.support import lab, lecture
 from tests.support.samples import COURSE, save
 
 pytestmark = lab.needs_chromium
+SIGN = "getComputedStyle(document.querySelector('.jp-NotebookPanel'), '::after')"
+RUN = "code => void jupyterapp.shell.currentWidget.sessionContext.session.kernel.requestExecute({code})"
 
 
 def present(name, folder):
@@ -25,7 +27,7 @@ def test_shift_enter_alone_shows_the_whole_lesson(lesson, tmp_path):
     assert given.outputs_seen == {index for index, cell in enumerate(saved) if cell.get("outputs")}
 
 
-def test_a_badly_laid_out_lesson_is_noticed(tmp_path):
+def test_a_badly_laid_out_lesson_is_noticed_and_a_running_cell_shows_a_sign(tmp_path):
     layout = [
         ("slide", new_markdown_cell("A question")),
         ("", new_code_cell("1 + 1")),
@@ -40,9 +42,15 @@ def test_a_badly_laid_out_lesson_is_noticed(tmp_path):
     for slide_type, cell in layout:
         cell.metadata.slideshow = {"slide_type": slide_type}
     save(tmp_path / "bad.ipynb", notebook)
-    assert set(present("bad.ipynb", tmp_path).faults) >= {
-        (2, "shows before the code above it has run"),
-        (3, "has an output that was never on the screen"),
-        (4, "overflows"),
-        (6, "never ran"),
-    }
+    with lab.server(tmp_path) as server, lab.browser() as chromium:
+        page = lab.open_notebook(chromium, server, "bad.ipynb", run=False)
+        assert set(lecture.give(page).faults) >= {
+            (2, "shows before the code above it has run"),
+            (3, "has an output that was never on the screen"),
+            (4, "overflows"),
+            (6, "never ran"),
+        }
+
+        page.wait_for_function(f"{SIGN}.visibility == 'hidden'")
+        page.evaluate(RUN, "import time; time.sleep(60)")
+        page.wait_for_function(f"{SIGN}.visibility == 'visible' && {SIGN}.content.includes('Running')")
