@@ -7,6 +7,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
+from ..places import IN_BROWSER
 from .figures import Bundle, scene_bundle
 from .scene import Scene
 
@@ -47,7 +48,9 @@ class Panel(widgets.VBox):
 
     def redraw(self) -> None:
         scene = self.scene()
-        self.picture.value = scene.svg()
+        # The browser edition may be on a phone, where a wide picture is cut off. Only there does its page show this.
+        caption = f'<p class="sg-narrow">{escape(scene.description)}</p>' if IN_BROWSER else ""
+        self.picture.value = caption + scene.svg()
         self.announce(scene.description)
 
     def announce(self, words: str) -> None:

@@ -79,7 +79,7 @@ def _cells_for(cell: NotebookNode, stop: Stop, text: PageText, frames: str) -> I
     if "your-turn" not in tags:
         yield from (_output_cell(output, text) for output in outputs)
     if WIDGET.search(cell.source) and any("image/png" in output.get("data", {}) for output in outputs):
-        link = html.escape(in_browser(stop.path, stop.path))
+        link = html.escape(f"{in_browser(stop.path, stop.path)}&at={quote(text.section)}")
         words = f'This is a picture. <a href="{link}">Run the page</a> to play.'
         stepper = f' data-frames="{html.escape(quote(frames))}"' if frames else ""
         yield new_markdown_cell(as_raw(f'<p class="still"{stepper}>{words}</p>'))

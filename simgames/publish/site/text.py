@@ -32,6 +32,7 @@ class PageText(mistune.HTMLRenderer):
         self.attachments: dict[str, dict[str, Any]] = {}
         self.definitions = ""
         self.warnings: list[str] = []
+        self.section = ""  # the words of the latest heading
 
     def _address(self, url: str) -> str:
         """A pasted picture goes into the page, and a link to a notebook leads to its page."""
@@ -90,6 +91,7 @@ class PageText(mistune.HTMLRenderer):
     def _heading(self, token: Token) -> str:
         """Sphinx must see a heading, to list it. JupyterLab's name for the place is its text, with hyphens."""
         words = "".join(part.get("raw", "") for part in walk(token["children"]) if part["type"] != "inline_html")
+        self.section = words
         inner = re.sub(r"[*_`\[\]{}\\#]", lambda sign: f"&#{ord(sign[0])};", self.html_of(token["children"]))
         anchor = f'<span id="{html.escape(words.replace(" ", "-"))}"></span>'
         return f"{'#' * token['attrs']['level']} {' '.join(inner.split())}\n\n{as_raw(anchor)}"

@@ -212,6 +212,9 @@ def test_a_student_who_comes_back_on_a_phone_carries_on_and_finds_the_book_again
     assert outputs and "\\n," not in json.dumps(outputs)
 
     page.get_by_role("button", name="Not now").tap()
+    page.get_by_role("menuitem", name="File", exact=True).tap()
+    with page.expect_download():
+        page.get_by_role("menuitem", name="Download").tap()
     lite.type_over(page, 2, "typed just before leaving")
     page.evaluate(f"{lab.NOTEBOOK}.activeCellIndex = {lite.CELLS}.length - 1")
     page.get_by_role("link", name="2. Endless War").last.click()

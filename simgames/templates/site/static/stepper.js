@@ -26,7 +26,7 @@ function stepperOf({ unit, start, milliseconds, isCutShort, pieces, wide, narrow
     step = Math.max(0, Math.min(wanted, end));
     draw();
     const isAtTheCut = isCutShort && step === end;
-    status.className = isAtTheCut ? "" : "visually-hidden";
+    status.className = isAtTheCut || (phone.matches && !narrow) ? "" : "visually-hidden"; // a phone cuts a wide picture off
     status.textContent = isAtTheCut ? "The book stops here. Run the page to go on." : picture.firstChild.getAttribute("aria-label");
   }
 

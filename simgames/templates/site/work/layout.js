@@ -86,16 +86,23 @@ function linkToTheBook(app) {
   return link;
 }
 
+async function runAndMoveOn(app, notebook) {
+  const cell = notebook.activeCell;
+  const running = app.commands.execute("notebook:run-cell-and-select-next");
+  const isPause = one => one.model.getMetadata("tags")?.includes("pause"); // it shows nothing, and only holds a slide still
+  await new Promise(requestAnimationFrame);
+  if (isPause(notebook.activeCell)) notebook.activeCellIndex += 1;
+  const next = notebook.activeCell;
+  await running;
+  // On a small screen, moving on can push the result out of sight.
+  const showResult = () => notebook.activeCell === next && cell.outputArea.node.scrollIntoView({ block: "nearest" });
+  if (cell.outputArea?.model.length) setTimeout(showResult, 300);
+}
+
 export function furnish(app, panel) {
   // A phone has no Shift+Enter. The press must not take the focus from the cell that is being typed in.
   const run = element("button", { className: "sg-run", textContent: "▶ Run", onmousedown: event => event.preventDefault() });
-  run.onclick = async () => {
-    const cell = panel.content.activeCell;
-    await app.commands.execute("notebook:run-cell-and-select-next");
-    // JupyterLab has moved on to the next cell. On a small screen, that can push the result out of sight.
-    const isJustAbove = panel.content.widgets[panel.content.activeCellIndex - 1] === cell;
-    if (isJustAbove && cell.outputArea?.model.length) setTimeout(() => cell.outputArea.node.scrollIntoView({ block: "nearest" }), 300);
-  };
+  run.onclick = () => runAndMoveOn(app, panel.content);
   panel.node.append(run);
   showWhatPythonIsDoing(panel);
 
@@ -127,7 +134,16 @@ function fitTheScreen({ shell }) {
   fit();
 }
 
+// A menu acts on the item that the pointer last moved over, and a finger does not move before it lands.
+function letFingersChooseFromMenus() {
+  addEventListener("pointerdown", ({ pointerType, target, clientX, clientY }) => {
+    if (pointerType === "mouse" || !target.closest?.(".lm-Menu")) return;
+    target.dispatchEvent(new PointerEvent("pointermove", { bubbles: true, clientX, clientY }));
+  }, true);
+}
+
 export function showTheNotebookAlone(app, Widget) {
+  letFingersChooseFromMenus();
   app.shell.add(new Widget({ node: linkToTheBook(app) }), "top", { rank: -1 });
   openLinksInPlace(app);
   if (askedFor.has("path")) keepTheFilesShut(app);
