@@ -34,7 +34,7 @@ def digest(*parts: object) -> str:
 def package_files() -> dict[str, bytes]:
     """The code of both packages, with their data, by paths such as helpers/war/rules.py."""
     found = [path for package in (HELPERS, TOOL) for path in package.rglob("*") if COURSE not in path.parents]
-    wanted = sorted(path for path in found if path.suffix in (".py", ".npz", ".mplstyle", ".toml", ".json"))
+    wanted = sorted(path for path in found if path.suffix in (".py", ".npz", ".mplstyle", ".toml", ".json", ".js"))
     return {path.relative_to(ROOT).as_posix(): path.read_bytes() for path in wanted}
 
 

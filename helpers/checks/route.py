@@ -7,7 +7,7 @@ from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
-from ..learner.notebooks import SLOW_LINK, Standing, course_folder, link_to, read_standing
+from ..learner.notebooks import Standing, course_folder, link_to, read_standing
 
 COLORS = {"✓ done": "#0072b2", "◐ begun": "#d55e00", "→ next": "#6b7178", "": "#6b7178"}
 SAVE_FIRST = "This is read from your saved notebooks, so save each one (Ctrl+S) when you have worked in it."
@@ -94,7 +94,6 @@ def progress() -> None:
         place = current.standing.place_to_carry_on
         where = current.title + (f", at {place}" if place else "")
         link += f' <b>Carry on: <a href="{escape(link_to(current.path, place))}">{escape(where)}</a></b>'
-        link += f" {SLOW_LINK}" if place else ""
         opening += f" Carry on: {where}"
     states = [_state(row, row is current) for row in rows]
     lines = [f"{state:8} {row.title}  {_tally(row.standing)}".rstrip() for row, state in zip(rows, states)]

@@ -5,7 +5,7 @@ from html import escape
 import ipywidgets as widgets
 
 from ..bank import Question
-from ..learner.notebooks import SLOW_LINK, lesson_path, link_to
+from ..learner.notebooks import lesson_path, link_to
 from .figures import Bundle
 from .panel import dim
 from .question_widget import QuestionPanel, as_html
@@ -34,7 +34,7 @@ class Review(QuestionPanel):
 
     def guess(self, label: str) -> None:
         if label != self.question.answer:
-            self.show_links(f"To read about it again, go to: {_link_to_section(self.question)} {SLOW_LINK}")
+            self.show_links(f"To read about it again, go to: {_link_to_section(self.question)}")
             if self.first_guess is None:
                 self.missed.append(self.question)
         dim(self.next_button, False)

@@ -10,7 +10,6 @@ CHECK = re.compile(r"""(?m)^@checks\.(?:task|question)\(\s*["'](\w+)""")
 HEADING = re.compile(r"(?m)^#{1,3} (.*)")
 FENCED = re.compile(r"(?s)```.*?```")
 WIDGET = "application/vnd.jupyter.widget-view+json"  # no notebook is handed out with a live widget
-SLOW_LINK = "<small>(It may take some seconds to scroll there.)</small>"
 UNWRITTEN = "YOUR ANSWER HERE"
 
 

@@ -36,6 +36,6 @@ def time_note(cells):
         f"**Time:** about {in_words(sum(map(minutes_for, cells)))}, with the tasks. "
         f"{places} before {', and before '.join(headings)}{ending}\n\n"
         '<span class="in-notebook">**Coming back?** Click the cell where you stopped, and choose '
-        "**Run ▸ Run All Above Selected Cell**. A game or a question that says “model not found” comes back when "
+        "**Run ▸ Run All Above Selected Cell**. A game or a question has no buttons until "
         "its cell is run.</span>"
     )

@@ -34,8 +34,11 @@ NOT_NEEDED = """
 """  # parts of JupyterLab that take time to start, and are of no use here
 STARTUP = "etc/ipython/startup/simulating_games.py"
 OUR_HEAD = '<script src="../work/head_start.js"></script><link rel="stylesheet" href="../work/lab.css">'
-# The book's buttons share scripts with our own extension, so they are all in lite/work and not in lite/extensions.
-OUR_EXTENSION = {"name": "simgames-work", "load": "../../work/extension.js", "extension": "./extension"}
+# The book's buttons share scripts with our own extensions, so they are all in lite/work and not in lite/extensions.
+OUR_EXTENSIONS = [
+    {"name": "simgames-work", "load": "../../work/extension.js", "extension": "./extension"},
+    {"name": "simgames-reading", "load": "../../work/reading.js", "extension": "./extension"},
+]
 
 
 def _wheel(name: str, version: str, files: dict[str, bytes]) -> tuple[str, bytes]:
@@ -120,7 +123,7 @@ def build_browser_edition(
         "appName": "Simulating Games",
         "exposeAppInBrowser": True,
         "litePluginSettings": {PYODIDE_KERNEL_PLUGIN_ID: kernel},
-        "federated_extensions": [OUR_EXTENSION],
+        "federated_extensions": OUR_EXTENSIONS,
         "disabledExtensions": NOT_NEEDED.split(),
         "settingsOverrides": json.loads(installation["src/helpers/jupyter/overrides.json"]),
     }
@@ -136,6 +139,7 @@ def build_browser_edition(
     run_tool("jupyterlite_core", ["build"], work)
     for path in (TEMPLATES / "site/work").glob("*.*"):
         write(out / "work" / path.name, path.read_bytes())
+    write(out / "work/reading.js", installation["src/helpers/jupyter/extension.js"])
     page = out / "lab/index.html"
     write(page, page.read_text("utf-8").replace("</title>", f"</title>{OUR_HEAD}", 1))
     _add_python(installation, pyodide, out)

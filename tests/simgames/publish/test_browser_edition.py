@@ -223,6 +223,13 @@ def test_a_student_who_comes_back_on_a_phone_carries_on_and_finds_the_book_again
     assert stored(page, "01_war.ipynb")[2] == "typed just before leaving"
     page.get_by_role("link", name="← Book").click()
     page.wait_for_url("**/02_endless_war.html")
+    for address_before in (
+        "**/lab/index.html?*workspace=02_*",
+        "**/lab/index.html?*workspace=01_*",
+        "**/games/index.html",
+    ):
+        page.go_back()
+        page.wait_for_url(address_before)
 
 
 def test_a_python_that_cannot_be_downloaded_is_named(address, new_device):

@@ -11,3 +11,4 @@ if (!crossOriginIsolated) { // on such a host the kernel uses another kind of wo
   };
 }
 window.askedFor = new URLSearchParams(location.search); // JupyterLab is about to rewrite the address
+history.pushState = history.replaceState; // or that would add a step to the history, from which Back leads here again

@@ -1,10 +1,8 @@
 // The browser edition shows one notebook at a time, with a way back to the book, and says what Python is doing.
 import { frontPage, inBook, inBrowser } from "./addresses.js";
-import { headingsIn } from "./standing.js";
 
 const { askedFor } = window; // see head_start.js
 const element = (name, properties) => Object.assign(document.createElement(name), properties);
-const anchorOf = heading => heading.replaceAll("`", "").replaceAll(" ", "-");
 
 async function leaveFor(app, address) {
   const contexts = [...app.shell.widgets("main")].map(tab => tab.context);
@@ -16,27 +14,10 @@ async function leaveFor(app, address) {
 function openLinksInPlace(app) {
   const execute = app.commands.execute.bind(app.commands);
   app.commands.execute = (command, given) => {
-    if (command !== "rendermime:handle-local-link" || !given?.path?.endsWith(".ipynb")) return execute(command, given);
-    const heading = decodeURIComponent((given.id ?? "").replace(/^#/, ""));
-    const current = app.shell.currentWidget;
-    return current?.context?.path === given.path ? goTo(current, heading) : leaveFor(app, inBrowser(given.path, heading));
+    const isAnotherNotebook = given?.path?.endsWith(".ipynb") && given.path !== app.shell.currentWidget?.context?.path;
+    if (command !== "rendermime:handle-local-link" || !isAnotherNotebook) return execute(command, given);
+    return leaveFor(app, inBrowser(given.path, decodeURIComponent((given.id ?? "").slice(1))));
   };
-}
-
-// The cells above change their heights as they are drawn, so scroll again after each change, until the reader takes over.
-function holdAtTheTop(node) {
-  const resizes = new ResizeObserver(() => node.scrollIntoView());
-  resizes.observe(node.parentElement);
-  for (const kind of ["wheel", "pointerdown", "keydown"]) addEventListener(kind, () => resizes.disconnect(), { capture: true, once: true });
-}
-
-async function goTo({ content: notebook }, heading) {
-  const hasIt = ({ model }) => model.type === "markdown" && headingsIn(model.sharedModel.getSource()).map(anchorOf).includes(anchorOf(heading));
-  const place = notebook.widgets.findIndex(hasIt);
-  if (place < 0) return false;
-  notebook.activeCellIndex = place;
-  holdAtTheTop(notebook.widgets[place].node);
-  return true;
 }
 
 // Python starts afresh at each visit, so whoever carries on needs the cells above.
@@ -53,6 +34,12 @@ function offerToRunAbove(app, notebook) {
   };
   offer.append(run, close);
   notebook.parent.node.append(offer);
+}
+
+async function carryOnAt(app, panel, heading) {
+  await Promise.all([app.restored, panel.revealed]);
+  const isFound = await app.commands.execute("simgames:go-to-heading", { heading, path: panel.context.path });
+  if (isFound && panel.content.activeCellIndex > 0) offerToRunAbove(app, panel.content);
 }
 
 function showWhatPythonIsDoing({ node, sessionContext }) {
@@ -106,8 +93,7 @@ export function furnish(app, panel) {
   panel.node.append(run);
   showWhatPythonIsDoing(panel);
 
-  const heading = panel.context.path === askedFor.get("path") && askedFor.get("at");
-  if (heading) Promise.all([app.restored, panel.revealed]).then(async () => (await goTo(panel, heading)) && offerToRunAbove(app, panel.content));
+  if (panel.context.path === askedFor.get("path") && askedFor.get("at")) carryOnAt(app, panel, askedFor.get("at"));
 }
 
 // JupyterLite would open the list of files, to show where the notebook is. The list only turns to that folder.

@@ -46,7 +46,7 @@ def tolerant_import(name: str, globals: Any = None, locals: Any = None, fromlist
 def showtraceback(*arguments: Any, **keywords: Any) -> None:
     """Printed words do not count as an error, so Run All goes on to the next cell."""
     if isinstance(sys.exception(), NoMatplotlib):
-        print(f"There is no plot here. {NO_MATPLOTLIB}")
+        print(f"There is no plot here, but the book's page for a lesson shows ours.\n{NO_MATPLOTLIB}")
     else:
         real_showtraceback(*arguments, **keywords)
 

@@ -6,7 +6,7 @@ const WIDGET = "application/vnd.jupyter.widget-view+json";
 const whole = text => [text ?? ""].flat().join("");
 const found = (pattern, text) => [...text.matchAll(pattern)].map(match => match[1]);
 
-export const headingsIn = markdown => found(HEADING, markdown.replace(/```.*?```/gs, ""));
+const headingsIn = markdown => found(HEADING, markdown.replace(/```.*?```/gs, ""));
 
 // For each task of the cell, is it done?
 function tasksIn(cell) {
