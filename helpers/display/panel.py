@@ -47,7 +47,9 @@ class Panel(widgets.VBox):
         raise NotImplementedError
 
     def redraw(self) -> None:
-        scene = self.scene()
+        self.show_scene(self.scene())
+
+    def show_scene(self, scene: Scene) -> None:
         # The browser edition may be on a phone, where a wide picture is cut off. Only there does its page show this.
         caption = f'<p class="sg-narrow">{escape(scene.description)}</p>' if IN_BROWSER else ""
         self.picture.value = caption + scene.svg()
@@ -68,7 +70,8 @@ class Panel(widgets.VBox):
 
     def tell(self, words: str) -> None:
         self.message.value = f'<div role="alert" class="sg-note">{escape(words)}</div>' if words else ""
-        self.message.layout.display = None if words else "none"
+        # Not None, which the browser edition's kernel leaves out of its message, so that the note would stay hidden.
+        self.message.layout.display = "" if words else "none"
         if words:
             self.spoken.value = ""  # a note is an alert itself
 

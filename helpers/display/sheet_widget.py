@@ -244,7 +244,7 @@ class ScoreSheet(Panel):
             self.finish.description = "Pass"
         dim(self.finish, not so_far)
         dim(self.undo, not self.clicked)
-        self.replay_button.layout.display = "none" if table.turns else None
+        self.replay_button.layout.display = "none" if table.turns else ""
 
         height = pictures.SHEET_HEIGHT + 8
         names = pictures.seat_names(self.game.names)
@@ -256,8 +256,7 @@ class ScoreSheet(Panel):
             told.append(f"{names[seat]}: {pictures.sheet_words(other)}.")
         self.others.value = Scene(pictures.SHEET_WIDTH + 8, height * len(told) + 4, " ".join(told), shapes).svg()
         heading, words = self._heading()
-        self.picture.value = Scene(900, 108, words, heading).svg()
-        self.announce(words)
+        self.show_scene(Scene(900, 108, words, heading))
 
 
 def qwixx_sheet(*opponents: qwixx.Strategy, seed: int | np.random.Generator | None = None) -> ScoreSheet:

@@ -110,6 +110,9 @@ def test_a_half_done_lesson_is_taken_up_with_a_new_kernel(open_page):
     expect(page.get_by_role("heading", name=heading).first).to_be_in_viewport()
     page.wait_for_function(f"{KERNEL.replace('.kernel', '?.kernel')}?.status == 'idle'")
 
+    game = cell_with(page, "war_stepper([4, 6, 5")
+    expect(game.locator("img")).to_have_count(1)  # its saved picture, and not "model not found"
+
     check = lite.place_of(page, cells[following + 1].source)
     said = lite.text_of(lite.run_cell(page, check))
     assert "Run All Above Selected Cell" in said and "not defined" not in said

@@ -61,6 +61,8 @@ def _cause(trial: Trial, evidence: Evidence) -> str:
     name, trials, codes, foreseen = evidence
     got = trial.done.value
     error = trial.done.error
+    if isinstance(error, UnboundLocalError):  # the line failed before any other mistake in it could matter
+        return _about_the_answer(foreseen) or error_hint(error, codes)
     if hint := in_code.code_hint(codes) or _about_the_answer(foreseen):
         return hint
     if error:

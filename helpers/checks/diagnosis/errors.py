@@ -132,7 +132,7 @@ MEANINGS = [
         'This is a dictionary, and it has no `.{0}`. Its entries are read and set with square brackets: `d["key"]`.',
     ),
     (
-        r"'(Sheet|Turn|Game|Move|LegalMove|Hand|Dice)' object is not (?:subscriptable|iterable)",
+        r"'((?!NoneType)[A-Z]\w+)' object is not (?:subscriptable|iterable)",
         "A {0} is not a list or a dictionary. Read its parts with a dot.",
     ),
     (r"FrozenInstanceError", "A frozen dataclass cannot be changed. `replace` makes a changed copy."),
@@ -243,12 +243,25 @@ def _called_attribute(error: BaseException) -> str:
     return ""
 
 
+def _value_given_as_key(codes: list[Code]) -> str:
+    """The line, if `key=` is given a calculation, or the result of one of Python's own functions."""
+    for code in codes:
+        for call in code.find(ast.Call):
+            for value in (keyword.value for keyword in call.keywords if keyword.arg == "key"):
+                is_a_result = isinstance(value, ast.Call) and ast.unparse(value.func) in vars(builtins)
+                if is_a_result or isinstance(value, ast.BinOp | ast.Compare):
+                    return code.quote(call)
+    return ""
+
+
 def error_hint(error: BaseException, codes: list[Code]) -> str:
     last_line = f"{type(error).__name__}: {str(error)[:400]}"
     if isinstance(error, UnboundLocalError) and (quoted := re.search(r"'(\w+)'", last_line)):
         return _unbound_hint(quoted[1], codes)
     if isinstance(error, NameError) and error.name:
         return _name_hint(error, codes)
+    if "object is not callable" in last_line and (key := _value_given_as_key(codes)):
+        return f"In {key}, `key=` gets a value, and it needs a function: a name with no parentheses, or a `lambda`."
     if "object is not callable" in last_line and (attribute := _called_attribute(error)):
         return f"`{attribute}` is an attribute, and not a method. Read it without the parentheses."
     for pattern, meaning in MEANINGS:

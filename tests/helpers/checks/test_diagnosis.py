@@ -96,6 +96,8 @@ def test_nothing_is_said_when_unsure(body, cases):
         ("return 1 + x.rounds()", "'f(war.play([2], [1]))', 2", "`x.rounds` is an attribute"),
         ("return x.rounds(x.rounds + 1)", "'f(war.play([2], [1]))', 2", "To multiply, write the star"),
         ("def g(y): return y\n    return g()", "'f(1)(2)', 2", "leave out the parentheses"),
+        ("return min(x, key=abs(x[0] - 21))", "'f([1, 2])', 2", "`key=` gets a value"),
+        ("return x['bet']", "'f(bj.Rules())', 1", "Read its parts with a dot"),
         ("return true", "'f(1)', True", "`True`"),
         ("if x > 1: return 1", "'f(1)', 1", "reaches its end without a `return`"),
         ("return print(x)", "'f(1)', 1", "Remove the `print`"),

@@ -239,7 +239,7 @@ def test_a_python_that_cannot_be_downloaded_is_named(address, new_device):
     expect(page.get_by_text("Python could not be downloaded")).to_be_visible()
 
 
-def test_a_student_with_only_a_browser(tmp_path, site, address, new_device):
+def test_a_student_with_only_a_browser(tmp_path, site, address, new_device, monkeypatch):
     page = new_device()
     page.goto(f"{address}/index.html")
     page.get_by_role("article").get_by_role("link", name="1. War").click()
@@ -252,6 +252,9 @@ def test_a_student_with_only_a_browser(tmp_path, site, address, new_device):
     page.locator(".sg-panel").get_by_role("button", name="Next").click()
     expect(page.locator(".sg-panel")).to_contain_text("Round 1: 6 beats 4")
     expect(page.locator(".sg-status")).to_be_hidden()
+    page.get_by_role("textbox", name="Pile 1").fill("ace")
+    page.get_by_role("button", name="Play these").click()
+    expect(page.locator(".sg-note")).to_be_visible()
 
     # This Pyodide has no matplotlib, as if its download had failed.
     assert lite.run_cell(page, 1, "import matplotlib.pyplot as plt\nfrom helpers import war") == []
@@ -287,7 +290,9 @@ def test_a_student_with_only_a_browser(tmp_path, site, address, new_device):
     lite.run_cell(page, 1, setup)
     wait_until_saved(page)
 
-    build(site, "04")  # the next week
+    monkeypatch.setenv("PATH", "")  # the next week, on a machine without Node.js
+    build(site, "04")
+    monkeypatch.undo()
     page.reload()
     lite.wait_for_python(page)
     assert lite.sources(page)[answer] == RIGHT

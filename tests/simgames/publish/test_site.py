@@ -27,15 +27,11 @@ expect.set_options(timeout=30_000)
 PAGES = ["index.html", "running.html", "toolbox/glossary.html", *(s.path.replace(".ipynb", ".html") for s in ROUTE)]
 
 
-def build(folder, *options):
-    pyodide = ["--pyodide", parts.PYODIDE] if parts.PYODIDE.exists() else []
-    assert simgames("site", folder, *pyodide, *options) == 0
-    return folder
-
-
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    return build(tmp_path_factory.mktemp("host") / "games", "--url", "https://example.org/games")
+    folder = tmp_path_factory.mktemp("host") / "games"
+    assert simgames("site", folder, "--url", "https://example.org/games") == 0
+    return folder
 
 
 def test_every_link_stays_in_the_book_and_leads_somewhere(site):

@@ -126,6 +126,8 @@ function letFingersChooseFromMenus() {
     if (pointerType === "mouse" || !target.closest?.(".lm-Menu")) return;
     target.dispatchEvent(new PointerEvent("pointermove", { bubbles: true, clientX, clientY }));
   }, true);
+  // To lift the finger counts as leaving the menu, which would close the submenu that it has just opened.
+  addEventListener("pointerleave", event => event.pointerType !== "mouse" && event.target.matches?.(".lm-Menu") && event.stopPropagation(), true);
 }
 
 export function showTheNotebookAlone(app, Widget) {
