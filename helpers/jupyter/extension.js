@@ -19,7 +19,11 @@
     const outputsOf = ({ outputs }) => Array.from({ length: outputs?.length ?? 0 }, (_, place) => outputs.get(place));
     const saved = [...context.model.cells].flatMap(outputsOf).filter(output => output.data[WIDGET]);
     const idOf = output => output.data[WIDGET].model_id;
-    const drawAgain = output => output.setData({});
+    function drawAgain(output) {
+      const { dirty } = context.model;
+      output.setData({});
+      context.model.dirty = dirty; // nothing has changed
+    }
     if (!saved.length) return;
     forgotten = saved.map(idOf);
     saved.forEach(drawAgain);
@@ -34,7 +38,7 @@
   // The cells above change their heights as they are drawn, so keep scrolling until the reader takes over.
   function holdAtTheTop(notebook, cell) {
     const hold = () => (cell.node.isConnected ? cell.node.scrollIntoView() : notebook.scrollToCell(cell, "start"));
-    const clock = setInterval(hold, 200);
+    const clock = setInterval(hold, 400);
     const letGo = () => clearInterval(clock);
     setTimeout(letGo, HOLD_MS);
     for (const kind of ["wheel", "pointerdown", "keydown"]) addEventListener(kind, letGo, { capture: true, once: true });

@@ -44,7 +44,7 @@ def fault_in(cell, outputs, stop, with_plots):
     tags, printed = set(cell.metadata.get("tags", [])), in_any_python(lite.text_of(outputs))
     if any(output["output_type"] == "error" for output in outputs):
         return f"an error: {printed}"
-    if not with_plots and ("no plot here" in printed or re.search(r"checks\.(Plot|Histogram)", cell.source)):
+    if not with_plots and ("download matplotlib" in printed or re.search(r"checks\.(Plot|Histogram)", cell.source)):
         return ""
     if "@checks." in cell.source:
         return f"a right answer failed: {printed}" if "✗" in printed or "✓" not in printed else ""
@@ -57,12 +57,14 @@ def fault_in(cell, outputs, stop, with_plots):
 
 def run(page, address, stop, with_plots):
     start, _ = timed(lambda: lite.open_notebook(page, address, stop.path))
-    waits, faults = [], []
+    waits, faults, has_missed_a_plot = [], [], False
     for index, cell in enumerate(cells_with_answers(stop)):
         if cell.cell_type == "code":
             seconds, outputs = timed(partial(page.evaluate, EXECUTE, cell.source))
             waits.append((seconds, index))
-            if fault := fault_in(cell, outputs, stop, with_plots):
+            has_missed_a_plot |= "no plot here" in lite.text_of(outputs)  # and so, perhaps, some random numbers
+            fault = fault_in(cell, outputs, stop, with_plots)
+            if fault and not (has_missed_a_plot and fault.startswith("it printed")):
                 faults.append(f"    cell {index}: {fault[:600]}")
     slowest = ", ".join(f"{seconds:.0f} s (cell {index})" for seconds, index in sorted(waits)[:-3:-1])
     print(f"{stop.name:30} start {start:2.0f} s, all cells {sum(s for s, _ in waits):3.0f} s, slowest {slowest}")
