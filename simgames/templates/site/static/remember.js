@@ -1,10 +1,10 @@
 // Show what this browser's saved notebooks say has been begun and done. No other record is kept.
 import { inBook, inBrowser } from "../lite/work/addresses.js";
+import { element } from "../lite/work/elements.js";
 import { standingOf, stopToCarryOn } from "../lite/work/standing.js";
 import { savedNotebooks } from "../lite/work/storage.js";
 import { route } from "./route.js";
 
-const element = (name, properties) => Object.assign(document.createElement(name), properties);
 const plain = heading => heading.replaceAll("`", "");
 
 function markLinksTo(stop) {

@@ -1,8 +1,9 @@
 // The browser edition shows one notebook at a time, with a way back to the book, and says what Python is doing.
 import { frontPage, inBook, inBrowser } from "./addresses.js";
+import { element } from "./elements.js";
+import { addRunButton, fitTheScreen, letFingersChooseFromMenus } from "./phones.js";
 
 const { askedFor } = window; // see head_start.js
-const element = (name, properties) => Object.assign(document.createElement(name), properties);
 
 async function leaveFor(app, address) {
   const contexts = [...app.shell.widgets("main")].map(tab => tab.context);
@@ -49,7 +50,9 @@ function showWhatPythonIsDoing({ node, sessionContext }) {
   function update() {
     const status = sessionContext.kernelDisplayStatus;
     hasStarted = status === "idle" || (hasStarted && status === "busy");
-    const words = sessionContext.hasNoKernel && sessionContext.isReady ? "" : !hasStarted ? starting : status === "busy" ? "Running…" : "";
+    const isShutDown = sessionContext.hasNoKernel && sessionContext.isReady;
+    let words = status === "busy" ? "Running…" : "";
+    if (!hasStarted && !isShutDown) words = starting;
     if (sign.textContent !== words) sign.textContent = words;
   }
   sessionContext.statusChanged.connect(update);
@@ -73,26 +76,9 @@ function linkToTheBook(app) {
   return link;
 }
 
-async function runAndMoveOn(app, notebook) {
-  const cell = notebook.activeCell;
-  const running = app.commands.execute("notebook:run-cell-and-select-next");
-  const isPause = one => one.model.getMetadata("tags")?.includes("pause"); // it shows nothing, and only holds a slide still
-  await new Promise(requestAnimationFrame);
-  if (isPause(notebook.activeCell)) notebook.activeCellIndex += 1;
-  const next = notebook.activeCell;
-  await running;
-  // On a small screen, moving on can push the result out of sight.
-  const showResult = () => notebook.activeCell === next && cell.outputArea.node.scrollIntoView({ block: "nearest" });
-  if (cell.outputArea?.model.length) setTimeout(showResult, 300);
-}
-
 export function furnish(app, panel) {
-  // A phone has no Shift+Enter. The press must not take the focus from the cell that is being typed in.
-  const run = element("button", { className: "sg-run", textContent: "▶ Run", onmousedown: event => event.preventDefault() });
-  run.onclick = () => runAndMoveOn(app, panel.content);
-  panel.node.append(run);
+  addRunButton(app, panel);
   showWhatPythonIsDoing(panel);
-
   if (panel.context.path === askedFor.get("path") && askedFor.get("at")) carryOnAt(app, panel, askedFor.get("at"));
 }
 
@@ -106,28 +92,6 @@ function keepTheFilesShut(app) {
     return execute("filebrowser:go-to-path", { path: askedFor.get("path"), dontShowBrowser: true });
   };
   app.restored.then(() => app.shell.collapseLeft());
-}
-
-// On a phone, the strips of icons at the sides would take a quarter of the width.
-function fitTheScreen({ shell }) {
-  const phone = matchMedia("(max-width: 760px)");
-  function fit() {
-    for (const side of ["left", "right"]) {
-      if (shell.isSideTabBarVisible(side) === phone.matches) shell.toggleSideTabBarVisibility(side);
-    }
-  }
-  phone.addEventListener("change", fit);
-  fit();
-}
-
-// A menu acts on the item that the pointer last moved over, and a finger does not move before it lands.
-function letFingersChooseFromMenus() {
-  addEventListener("pointerdown", ({ pointerType, target, clientX, clientY }) => {
-    if (pointerType === "mouse" || !target.closest?.(".lm-Menu")) return;
-    target.dispatchEvent(new PointerEvent("pointermove", { bubbles: true, clientX, clientY }));
-  }, true);
-  // To lift the finger counts as leaving the menu, which would close the submenu that it has just opened.
-  addEventListener("pointerleave", event => event.pointerType !== "mouse" && event.target.matches?.(".lm-Menu") && event.stopPropagation(), true);
 }
 
 export function showTheNotebookAlone(app, Widget) {
