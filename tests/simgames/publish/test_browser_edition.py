@@ -215,6 +215,10 @@ def test_a_student_who_comes_back_on_a_phone_carries_on_and_finds_the_book_again
     page.get_by_role("menuitem", name="File", exact=True).tap()
     with page.expect_download():
         page.get_by_role("menuitem", name="Download").tap()
+    page.get_by_role("menuitem", name="File", exact=True).tap()
+    page.get_by_role("menuitem", name="Rename Notebook").tap()
+    page.wait_for_timeout(500)  # the tap's click comes a little later
+    page.get_by_role("button", name="Cancel").tap(timeout=30_000)
     lite.type_over(page, 2, "typed just before leaving")
     page.evaluate(f"{lab.NOTEBOOK}.activeCellIndex = {lite.CELLS}.length - 1")
     page.get_by_role("link", name="2. Endless War").last.click()

@@ -8,7 +8,7 @@ import { route } from "./route.js";
 const plain = heading => heading.replaceAll("`", "");
 
 function markLinksTo(stop) {
-  const words = stop.isDone ? "✓ done" : `◐ ${stop.ticks} of ${stop.tasks}`;
+  const words = stop.isDone ? "✓ done" : stop.ticks ? `◐ ${stop.ticks} of ${stop.tasks}` : "◐ begun";
   for (const link of document.querySelectorAll(".route a, .bd-sidenav a")) {
     if (link.href.split("#")[0] === inBook(stop.path)) link.append(" ", element("span", { className: "standing", textContent: words }));
   }

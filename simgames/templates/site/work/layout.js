@@ -17,7 +17,19 @@ function openLinksInPlace(app) {
   app.commands.execute = (command, given) => {
     const isAnotherNotebook = given?.path?.endsWith(".ipynb") && given.path !== app.shell.currentWidget?.context?.path;
     if (command !== "rendermime:handle-local-link" || !isAnotherNotebook) return execute(command, given);
+    // To leave would end a review that is half done, so its link opens the book beside it.
+    if (window.event?.target.closest?.(".sg-predict")) return Promise.resolve(void open(inBook(given.path) + (given.id ?? "")));
     return leaveFor(app, inBrowser(given.path, decodeURIComponent((given.id ?? "").slice(1))));
+  };
+}
+
+// Before a notebook has a kernel, JupyterLab would clear a cell's output and then not run it.
+function runOnlyWithAKernel(app) {
+  const execute = app.commands.execute.bind(app.commands);
+  app.commands.execute = (command, given) => {
+    const session = app.shell.currentWidget?.sessionContext;
+    const isTooSoon = /^(notebook|runmenu):run/.test(command) && session && !session.isReady;
+    return isTooSoon ? session.ready.then(() => execute(command, given)) : execute(command, given);
   };
 }
 
@@ -98,6 +110,7 @@ export function showTheNotebookAlone(app, Widget) {
   letFingersChooseFromMenus();
   app.shell.add(new Widget({ node: linkToTheBook(app) }), "top", { rank: -1 });
   openLinksInPlace(app);
+  runOnlyWithAKernel(app);
   if (askedFor.has("path")) keepTheFilesShut(app);
   app.restored.then(() => fitTheScreen(app));
 }

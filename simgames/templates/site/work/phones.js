@@ -38,6 +38,8 @@ export function letFingersChooseFromMenus() {
   addEventListener("pointerdown", ({ pointerType, target, clientX, clientY }) => {
     if (pointerType === "mouse" || !target.closest?.(".lm-Menu")) return;
     target.dispatchEvent(new PointerEvent("pointermove", { bubbles: true, clientX, clientY }));
+    // The click that follows a tap would land on a dialog that the item has opened, and dismiss it.
+    target.addEventListener("touchend", event => event.preventDefault(), { once: true });
   }, true);
   // To lift the finger counts as leaving the menu, which would close the submenu that it has just opened.
   addEventListener("pointerleave", event => event.pointerType !== "mouse" && event.target.matches?.(".lm-Menu") && event.stopPropagation(), true);
