@@ -124,8 +124,7 @@ class Estimate(Judged):
         if estimates.min() == estimates.max():
             fault = (
                 "It gives the same result in every run, and a real simulation's results move. Perhaps a mistake makes "
-                "every game end in the same way, or it takes a median in place of a mean. If not, play the games, and "
-                "set no seed inside the function."
+                "every game end in the same way. If not, play the games, and set no seed inside the function."
             )
             return [Surprise(math.inf, fault)]
         surprises = [self._center(estimates), self._spread(estimates)]
