@@ -90,10 +90,11 @@ def _add_python(installation: dict[str, bytes], pyodide: Path | None, out: Path)
     write(out / "work/worker.js", f'import "./python.js";\nimport "../{KERNEL}/{worker.name}";\n')
 
 
-def _precompile(out: Path) -> None:
+def _precompile(work: Path, out: Path) -> None:
     """Compile in advance what every start imports. Without Node.js, each browser does that at its first visit."""
     if node := shutil.which("node"):
-        done = subprocess.run([node, TEMPLATES / "site/precompile.mjs", out / "work"], capture_output=True)
+        # Under Node.js, Pyodide leaves a copy of each library in the folder where it runs.
+        done = subprocess.run([node, TEMPLATES / "site/precompile.mjs", out / "work"], cwd=work, capture_output=True)
         if done.returncode:
             print(f"Node.js could not run Pyodide, so a first visit will be slower.\n{done.stderr[-300:].decode()}")
 
@@ -144,4 +145,4 @@ def build_browser_edition(
     write(page, page.read_text("utf-8").replace("</title>", f"</title>{OUR_HEAD}", 1))
     _add_python(installation, pyodide, out)
     if pyodide:
-        _precompile(out)
+        _precompile(work, out)

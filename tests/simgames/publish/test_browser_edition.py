@@ -1,9 +1,12 @@
 """The browser edition, in Chromium and with no network. Python is slow to start, so only one test starts it."""
 
 import json
+import os
 import re
 import shutil
+from contextlib import chdir
 from functools import partial
+from tempfile import TemporaryDirectory
 
 import nbformat
 import pytest
@@ -41,7 +44,9 @@ AN_HOUR_PASSES = """() => {
 
 
 def build(folder, through):
-    assert simgames("site", folder, "--pyodide", parts.PYODIDE, "--through", through) == 0
+    with TemporaryDirectory() as here, chdir(here):
+        assert simgames("site", folder, "--pyodide", parts.PYODIDE, "--through", through) == 0
+        assert os.listdir() == []
     return folder
 
 
