@@ -142,7 +142,7 @@ class Question:
 
     def _fault_beyond_the_examples(self) -> str:
         """What to say if an answer that has passed every example ignores its generator, or fails on a made-up input."""
-        for hint in filter(None, map(generator_thrown_away, self.code())):
+        if hint := next(filter(None, map(generator_thrown_away, self.code())), ""):
             self.trials.append(Trial(self.name, {}, None, 0, "", Attempt(None, None, ""), False, {}))
             return wording.labeled("Hint", hint)
         for known in behavior.foreseen().get(self.name, []):

@@ -45,9 +45,8 @@ def choose(entries: list[Entry], record: dict[str, Answer], count: int) -> list[
     asked = {entry["name"]: record.get(entry["name"], NEVER).when for entry in entries}
     reviewed: dict[str, float] = {}  # each lesson's latest time, in the order of `entries`
     for entry in entries:
-        reviewed[bank.lesson_of(entry["name"])] = max(
-            reviewed.get(bank.lesson_of(entry["name"]), 0), asked[entry["name"]]
-        )
+        lesson = bank.lesson_of(entry["name"])
+        reviewed[lesson] = max(reviewed.get(lesson, 0), asked[entry["name"]])
     lessons = sorted(reviewed, key=reviewed.__getitem__)
     taken: Counter[str] = Counter()
 

@@ -307,7 +307,7 @@ def unused_argument(code: Code) -> str:
 
 
 def generator_thrown_away(code: Code) -> str:
-    """Such an answer is right on average, so no case can show the mistake. An `if rng is None` above it is none."""
+    """Such an answer is right on average, so no case can show it. A function may make one if it was given None."""
     nodes = list(own_nodes(code.tree))
     if "rng" in code.parameters and not any(re.match(r"rng (is|==) None|not rng$", ast.unparse(n)) for n in nodes):
         for node in nodes:

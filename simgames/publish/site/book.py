@@ -21,7 +21,7 @@ GLOSSARY = "toolbox/glossary.md"
 
 
 def _draw_steppers(files: dict[str, bytes], folder: Path, out: Path) -> set[str]:
-    """Return the names of the files of frames. The lessons run among the published files, so they can read no other."""
+    """Return the names of the files of frames. The lessons run in a folder that has only the published files."""
     notebooks = [name for name in files if name.endswith(".ipynb")]
     lessons = [name for name in notebooks if any(map(steppers.saved_descriptions, cells_of(name, files[name])))]
     if lessons:
