@@ -34,7 +34,7 @@ class Verdict(NamedTuple):
 _verdicts: dict[str, Verdict] = {}
 
 
-def _run_cases(cases: Cases, q: Question) -> None:
+def run_cases(cases: Cases, q: Question) -> None:
     """The cases see `np`, `war`, `bj`, `qwixx` and `checks`, but no name that a student could have changed."""
     names = {**TOOLS, "checks": sys.modules[__package__], "__name__": "check", "__builtins__": builtins}
     FunctionType(cases.__code__, names)(q)
@@ -56,7 +56,7 @@ def _judge(q: Question, cases: Cases, points: float) -> CheckResult:
         if hint := error_hint(error, []):
             q.fatal += f"\n{labeled('Hint', hint)}"
     if not (q.fatal or q.to_do):
-        _run_cases(cases, q)
+        run_cases(cases, q)
     result = results[q.name] = _unless_a_cell_is_missing(q, q.result(points))
     if not all_cases.is_grading:
         passed = sum(trial.passed for trial in q.trials) / len(q.trials) if q.trials else 1
@@ -85,7 +85,7 @@ def question(name: str, points: float, forbid: str = "") -> Callable[[Cases], No
             q = Question(name, cases.__globals__, tuple(forbid.split()))
             q.shows_hidden = True
             all_of_them = alone.whole_check(name, model["whole_check"])
-            with alone.answer_key_from(model["solution"], q, partial(_run_cases, all_of_them)):
+            with alone.answer_key_from(model["solution"], q, partial(run_cases, all_of_them)):
                 result = _judge(q, all_of_them, points)
         print(f"{_sign(q, result)} {name} ({points:g} points): {result.verdict}\n{result.details}".rstrip())
         if model:

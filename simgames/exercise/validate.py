@@ -18,7 +18,6 @@ from simgames.exercise.points import disagreements, unearnable
 from simgames.files import Problem
 from simgames.grading.autograde import Outcome, Settings, autograde
 from simgames.intake.notebooks import clean_notebook
-from simgames.publish.needs import python_tree
 from simgames.runner.run_all import Allowed, Reply, allowed_for, run_plainly
 
 OTHER_SEEDS = 1, 2, 3, 4  # a value with few outcomes, such as a coin's, can come out the same by luck
@@ -129,33 +128,6 @@ def _faults_of_students_version(exercise: Exercise, files: dict[str, bytes]) -> 
             yield f"cell {sources[cell.id][0]}: in the students' version, your own answer fails the check.\n{printed}"
 
 
-def _answers_left_in_view(exercise: Exercise, allowed: Allowed) -> Iterator[str]:
-    """A first try at the solution may still be there under another name. So try each function as each answer."""
-    numbers = {cell.id: number for number, cell in enumerate(exercise.source.cells, 1)}
-    functions = [
-        (cell, node)
-        for cell in exercise.released.cells
-        if cell.cell_type == "code" and cell.id in numbers and not is_test(cell)
-        for node in python_tree(cell.source).body
-        if isinstance(node, ast.FunctionDef)
-    ]
-    asked = {node.name: len(node.args.args) for _, node in functions if node.name in exercise.points}
-    for cell, node in functions:
-        alike = [name for name, count in asked.items() if count == len(node.args.args)]
-        if node.name in asked or not alike or has_tag(cell, "for-students"):
-            continue
-        tried = clean_notebook(exercise.released)
-        for check in tried.cells:
-            if (name := check.metadata.was.grade_id) in alike:
-                check.source = f"{ast.unparse(node)}\n{name} = {node.name}\n{check.source}"
-        scores = autograde(exercise, tried, Settings(allowed, is_solution=True))[1].scores
-        for name in (name for name in alike if 0 < exercise.points[name] <= scores[name]):
-            yield (
-                f"cell {numbers[cell.id]}: students would get {node.name}, which earns all the points of {name}. "
-                "Delete it, or put it between the markers."
-            )
-
-
 def _faults_of_checks(exercise: Exercise) -> Iterator[str]:
     numbers = {cell.id: number for number, cell in enumerate(exercise.source.cells, 1)}
     if not any(map(is_test, exercise.template.cells)):
@@ -166,8 +138,6 @@ def _faults_of_checks(exercise: Exercise) -> Iterator[str]:
     _, blank = autograde(exercise, clean_notebook(exercise.released), Settings(allowed, is_solution=True))
     short = _short_of_full_marks(exercise, solved)
     unfair = {} if short or any(blank.scores.values()) else unfair_checks(exercise, allowed)
-    if not (short or unfair or exercise.entry or any(blank.scores.values())):
-        yield from _answers_left_in_view(exercise, allowed)
     for cell in exercise.template.cells:
         name = grade_id(cell)
         said = solved.feedback.get(cell.id, "")

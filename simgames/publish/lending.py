@@ -3,27 +3,15 @@
 They go out only when `--through` reaches that exercise, since only then has the instructor said that it is time.
 """
 
-import ast
 from collections.abc import Collection
 
 from simgames.publish.cells import is_code, notebook_bytes, read_json_notebook, source_of
 from simgames.publish.contents import Course
 from simgames.publish.gate.checking import Gate
-from simgames.publish.needs import python_tree
+from simgames.publish.needs import defined_in, used_in
 from simgames.publish.selection import Selection
 
 LEFT_OUT = "# This cell would give the answers to an earlier exercise, so this copy leaves them out."
-
-
-def _defined_in(code: str) -> set[str]:
-    statements = python_tree(code).body
-    targets = [target for node in statements if isinstance(node, ast.Assign) for target in node.targets]
-    names = {node.name for node in statements if isinstance(node, ast.FunctionDef | ast.ClassDef)}
-    return names | {target.id for target in targets if isinstance(target, ast.Name)}
-
-
-def _used_in(code: str) -> set[str]:
-    return {node.id for node in ast.walk(python_tree(code)) if isinstance(node, ast.Name)}
 
 
 def lends_answers(gate: Gate, exercise: str, code: str) -> set[str]:
@@ -47,7 +35,7 @@ def lend_or_leave_out(course: Course, selection: Selection, gate: Gate, reached:
                 continue
             if name in reached and answered <= set(selection.names[:place]):
                 gate.lent.add(text)
-            elif not any(_defined_in(text) & _used_in(source_of(other)) for other in code if other is not cell):
+            elif not any(defined_in(text) & used_in(source_of(other)) for other in code if other is not cell):
                 cell["source"] = LEFT_OUT
                 selection.files[path] = notebook_bytes(notebook)
                 print(f"{path} goes out without the answers to {', '.join(sorted(answered))}.", end=" ")

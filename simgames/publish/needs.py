@@ -38,6 +38,17 @@ def has_gaps(code: str) -> bool:
     return has_dots or has_an_empty_function or says_so
 
 
+def defined_in(code: str) -> set[str]:
+    statements = python_tree(code).body
+    targets = [target for node in statements if isinstance(node, ast.Assign) for target in node.targets]
+    names = {node.name for node in statements if isinstance(node, ast.FunctionDef | ast.ClassDef)}
+    return names | {target.id for target in targets if isinstance(target, ast.Name)}
+
+
+def used_in(code: str) -> set[str]:
+    return {node.id for node in ast.walk(python_tree(code)) if isinstance(node, ast.Name)}
+
+
 def _modules(node: ast.AST) -> Iterator[str]:
     """The files that an import may load, as paths without their ending."""
     names = [alias.name for alias in node.names] if isinstance(node, ast.Import | ast.ImportFrom) else []

@@ -161,6 +161,12 @@ class Kernel:
         kernel_checks.restore()
         return sheet_on(name, self.names, visible_check, seed)
 
+    def tryout(self, *functions_and_checks: list) -> dict[str, Any]:
+        """A function that passes one of some checks, for the gate. This kernel can do nothing else afterward."""
+        from simgames.runner.tryout import first_to_pass
+
+        return {"found": first_to_pass(*functions_and_checks)}
+
     def parcel(self, name: str) -> dict[str, Any]:
         """The function of this name, packed for the seats of a tournament."""
         kernel_checks.restore()

@@ -4,12 +4,13 @@ import ast
 import copy
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from simgames.exercise.markers import CHECK
-from simgames.publish.cells import is_code, read_json_notebook, source_of
+from simgames.publish.cells import cells_of, is_code, read_json_notebook, source_of
 from simgames.publish.gate.answers import REGION, regions_of
+from simgames.publish.gate.tryouts import Checks
 from simgames.publish.needs import has_gaps, python_tree
 
 SMALLEST_SHAPE = 12  # nodes of syntax. A smaller function, such as `return 2 * n`, could be anywhere by chance.
@@ -32,12 +33,6 @@ def _shape(function: ast.FunctionDef, body: list[ast.stmt]) -> str:
     return ast.unparse(tree) if len(list(ast.walk(tree))) >= SMALLEST_SHAPE else ""
 
 
-def commented_out(code: str) -> list[str]:
-    """Each function that stands in the comments, as it was before its lines got their `#`."""
-    comments = "\n".join(re.findall(r"(?m)^[ \t]*# ?(.*)", code))
-    return [found[0] for found in re.finditer(r"(?m)^( *)def \w+\(.*\n(?:\1 +.*\n?|\n)+", comments)]
-
-
 def finished_functions(code: str) -> Iterator[Function]:
     """Each function here that has no gap left to fill."""
     for node in ast.walk(python_tree(textwrap.dedent(code))) if "def " in code else []:
@@ -47,14 +42,26 @@ def finished_functions(code: str) -> Iterator[Function]:
                 yield Function(node.name, f"{node.name}/{len(node.args.args)}", _shape(node, body))
 
 
+def _is_a_check(code: str) -> bool:
+    return ("@checks.question" in code or "assert " in code) and "BEGIN SOLUTION" not in code
+
+
+def checks_of(exercise: str, source: bytes, asked: Collection[str]) -> Checks:
+    """An exercise's checks of these functions. One that is checked in several cells must pass them all."""
+    code = [source_of(cell) for cell in cells_of(exercise, source) if is_code(cell)]
+    tests = {name: [text for text in code if _is_a_check(text) and re.search(rf"\b{name}\b", text)] for name in asked}
+    for name, texts in tests.items():  # a later question may use this answer, and its check is slow for nothing
+        tests[name] = [text for text in texts if name in CHECK.findall(text)] or texts
+    checks = [(name, "\n".join(tests[name])) for name in sorted(tests) if tests[name]]
+    return Checks(exercise, [text for text in code if not _is_a_check(text)], checks)
+
+
 def functions_asked_for(exercise: str, source: bytes) -> set[Function]:
     """A tournament's entry is left out, since lessons show many strategies of the same name."""
     notebook = read_json_notebook(exercise, source)
     if notebook.get("metadata", {}).get("simgames", {}).get("entry"):
         return set()
-    code = [source_of(cell) for cell in notebook["cells"] if is_code(cell)]
-    tests = [text for text in code if "@checks.question" in text or "assert " in text]
-    checks = "\n".join(text for text in tests if "BEGIN SOLUTION" not in text)
+    checks = "\n".join(source_of(cell) for cell in notebook["cells"] if is_code(cell) and _is_a_check(source_of(cell)))
     asked = {*re.findall(r"(\w+)\(", checks), *CHECK.findall(checks)} - {"_check"}
     found: set[Function] = set()
     answers = [cell for cell in notebook["cells"] if is_code(cell) and "SOLUTION" in dict(regions_of(cell))]

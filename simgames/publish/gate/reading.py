@@ -9,12 +9,12 @@ import logging
 import re
 import tarfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from simgames.files import Problem
-from simgames.publish.cells import cells_of, source_of
+from simgames.publish.cells import cells_of, source_of, tags_of
 from simgames.publish.markdown import code_blocks
 
 MAX_UNPACKED = 200_000_000  # bytes, from one file
@@ -35,6 +35,11 @@ class Inner(NamedTuple):
 class Text(NamedTuple):
     place: str  # such as "cell 4", or nothing
     words: str
+
+    @property
+    def where(self) -> str:
+        """Its place, as it is said in a message."""
+        return f" in {self.place}" if self.place else ""
 
 
 def _members(file: Inner, room: int) -> Iterator[Inner]:
@@ -156,9 +161,16 @@ def notebook_cells(file: Inner) -> list[dict[str, Any]]:
     return []
 
 
-def code_in(file: Inner) -> Iterator[Text]:
+def places_for_students(file: Inner) -> set[str]:
+    """The cells that have the tag by which an instructor says that students are meant to have them."""
+    return {f"cell {number}" for number, cell in enumerate(notebook_cells(file), 1) if "for-students" in tags_of(cell)}
+
+
+def code_in(file: Inner, leaving_out: Collection[str] = ()) -> Iterator[Text]:
     """Whatever may be Python: a notebook's cells, a text file, and the fenced code in either."""
     texts = [Text(f"cell {number}", source_of(cell)) for number, cell in enumerate(notebook_cells(file), 1)]
     for text in texts or texts_in(file):
-        yield text
-        yield from (Text(text.place, code) for code in code_blocks(text.words))
+        if text.words not in leaving_out:
+            yield text
+            is_fenced = "```" in text.words or "~~~" in text.words
+            yield from (Text(text.place, code) for code in (code_blocks(text.words) if is_fenced else []))

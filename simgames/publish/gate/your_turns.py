@@ -10,6 +10,10 @@ from typing import NamedTuple
 
 from simgames.files import COURSE
 from simgames.publish.cells import Cell, cells_of, is_code, source_of, tags_of
+from simgames.publish.gate.comments import uncommented
+from simgames.publish.gate.leftovers import leftover_output
+from simgames.publish.gate.reading import Text
+from simgames.publish.gate.tryouts import Checks, definitions_in, first_to_pass
 from simgames.publish.markdown import code_blocks
 from simgames.publish.needs import has_gaps
 from simgames.publish.route import read_route
@@ -18,14 +22,14 @@ TASK = re.compile(r"""@checks\.task\(\s*["'](\w+)""")
 SHORTEST_ANSWER = 25  # characters. Any less could be in another cell by chance.
 # A line that begins by setting a task: a heading, or words in bold.
 SETS_A_TASK = re.compile(r"(?im)^\W*(?:your turn|find out)\b")
-COMMENTED_CODE = re.compile(r"(?m)^( *)# ?(?= *(?:def \w+\(|return\b.*[(\[+*=<>]|[\w, \[\]]+ [-+*]?= |[\w.]+\(.*\)$))")
+ANSWER_IN_A_COMMENT = re.compile(r"(?i)#+ *(?:the )?(?:answer|ans|solution|soln?|key) *(?:[:=]|is\b) *[^\s.?_]")
 
 
 def _code_in(cell: Cell) -> str:
     """A cell's code, with any that has been commented out, shown in a fence, or set aside as a raw cell."""
     if cell["cell_type"] == "markdown":
         return "\n".join(code_blocks(source_of(cell)))
-    return COMMENTED_CODE.sub(r"\1", source_of(cell))
+    return uncommented(source_of(cell))
 
 
 def _lines(code: str) -> list[str]:
@@ -98,7 +102,7 @@ def _answers(cells: list[Cell], at: int, task: Task, ours: Collection[str]) -> b
     check = cells[task.check]
     is_our_task = source_of(check) in ours
     if is_our_task and task.starter <= at < task.check:
-        as_we_wrote_it = [_lines(COMMENTED_CODE.sub(r"\1", text)) for text in ours if task.name in text]
+        as_we_wrote_it = [_lines(uncommented(text)) for text in ours if task.name in text]
         if _lines(code) not in [[], *as_we_wrote_it]:
             return True
     elif is_our_task or at > task.starter:
@@ -125,48 +129,84 @@ def _is_finished_code(cell: Cell) -> bool:
     return is_code(cell) and bool(lines) and "pass" not in lines and not has_gaps(source_of(cell))
 
 
-def _is_filled_in(cells: list[Cell], at: int) -> bool:
-    """For a task with no check. Nothing can say whether its code is right, so any finished code counts."""
-    is_set = at > 0 and not is_code(cells[at - 1]) and SETS_A_TASK.search(source_of(cells[at - 1]))
-    return bool(is_set or "your-turn" in tags_of(cells[at])) and _is_finished_code(cells[at])
+def _task_cells(cells: list[Cell], tasks: list[Task]) -> list[int]:
+    """The places of the cells that the reader is to write in, whether or not they have a check."""
+    starters = {task.starter for task in tasks}
+    below_a_heading = {
+        at + 1 for at, cell in enumerate(cells) if not is_code(cell) and SETS_A_TASK.search(source_of(cell))
+    }
+    return [
+        at
+        for at, cell in enumerate(cells)
+        if is_code(cell) and not TASK.search(source_of(cell))
+        if at in starters or at in below_a_heading or "your-turn" in tags_of(cell)
+    ]
 
 
-def _shows_an_answers_output(cell: Cell) -> bool:
-    """The starter code may have been put back, and not run again. With its gaps, it has nothing to show."""
-    shown = [output for output in cell.get("outputs", []) if output.get("output_type") != "error"]
-    is_a_starter = "your-turn" in tags_of(cell) and "for-students" not in tags_of(cell) and has_gaps(source_of(cell))
-    return is_a_starter and any(not re.search("Ellipsis|None", str(output)) for output in shown)
+def _is_answered_in_a_comment(code: str) -> bool:
+    """Does a comment say that it is the answer, or fill a gap? One that only tries the answer out does neither."""
+    put_back = set(uncommented(code).split("\n")) - set(code.split("\n"))
+    gaps = re.findall(r"(?m)^\s*(\w+) *=.*(?:\.\.\.|None)", code)
+    is_blank = not _lines(code)
+    name = r"\w+" if is_blank else "|".join(gaps) or "(?!)"
+    fills_a_gap = re.compile(rf"\s*(?:return\b *\S|(?:{name}) *=[^=])")
+    is_filled = any(fills_a_gap.match(line) and "..." not in line for line in put_back)
+    return is_filled or bool(ANSWER_IN_A_COMMENT.search(code))
+
+
+def _answered_by_its_text(
+    cells: list[Cell], tasks: list[Task], changed: list[int], ours: Collection[str]
+) -> Iterator[str]:
+    """One of our tasks has been answered if its code has changed at all. So has one with no check and no gaps."""
+    for task in tasks:
+        yield from (f"cell {at + 1}, {task.name}" for at in changed if _answers(cells, at, task, ours))
+        if source_of(cells[task.check]) in ours:
+            yield from (f"cell {at + 1}, beside {task.name}" for at in _added_beside(cells, task, changed))
+    with_a_check = {task.starter for task in tasks}
+    for at in filter(changed.__contains__, _task_cells(cells, tasks)):
+        if at not in with_a_check and _is_finished_code(cells[at]):
+            yield f"cell {at + 1}"
+        if _is_answered_in_a_comment(source_of(cells[at])):
+            yield f"a comment in cell {at + 1}"
+
+
+def _answered_by_a_function(cells: list[Cell], tasks: list[Task], changed: list[int]) -> Iterator[str]:
+    """Under any name, from the task's own cell on. What stands above a task is the lesson's example for it."""
+    for task in tasks:
+        below = [Text(f"cell {at + 1}", _code_in(cells[at])) for at in changed if at >= task.starter]
+        definitions = [definition for code in below for definition in definitions_in(code)]
+        if definitions and f"def {task.name}(" in source_of(cells[task.starter]):
+            code = [source_of(cell) for cell in cells if is_code(cell) and not TASK.search(source_of(cell))]
+            above = [text for text in map(source_of, cells[: task.check]) if text in code]
+            checks = Checks("", above, [(task.name, source_of(cells[task.check]))])
+            if found := first_to_pass(definitions, code, [checks], {}):
+                yield f"{found[0].name}{found[0].where} passes the check of {task.name}"
+
+
+def _answered_when_run(path: str, cells: list[Cell], tasks: list[Task], files: dict[str, bytes]) -> Iterator[str]:
+    outputs = _run(path, cells[: tasks[-1].check + 1], files) if tasks else []
+    yield from (f"cell {task.check}, {task.name}" for task in tasks if _shows_a_tick(outputs[task.check], task.name))
 
 
 def answered_task(path: str, cells: list[Cell], ours: Collection[str], files: dict[str, bytes] | None) -> str:
-    """The cell and the name of the first task that has been answered, or nothing.
+    """Where the first task that has been answered is, or nothing.
 
-    `ours` has the cells that we wrote. One of our tasks has been answered if its code has changed at all. Of an
-    instructor's own, only running its check can tell, which is done among the `files` if they are given.
+    `ours` has the cells that we wrote. Only its check can tell whether an instructor's own task has been answered, and
+    that is run among the `files`, if they are given.
     """
-    for number, cell in enumerate(cells, 1):
-        if _shows_an_answers_output(cell):
-            return f"the output of cell {number}"
+    tasks = list(_checked_tasks(cells))
+    unfinished = [at for at in _task_cells(cells, tasks) if has_gaps(source_of(cells[at]))]
+    if number := leftover_output(cells, unfinished):
+        return f"the saved output of cell {number}"
     changed = [
         place
         for place, cell in enumerate(cells)
         if source_of(cell) not in ours and not {"check", "hints", "for-students"} & set(tags_of(cell))
     ]
-    tasks = list(_checked_tasks(cells)) if changed else []
-    for task in tasks:
-        for at in changed:
-            if _answers(cells, at, task, ours):
-                return f"cell {at + 1}, {task.name}"
-        for at in _added_beside(cells, task, changed) if source_of(cells[task.check]) in ours else []:
-            return f"cell {at + 1}, beside {task.name}"
-    with_a_check = {task.starter for task in tasks}
-    for at in changed:
-        if at not in with_a_check and not TASK.search(source_of(cells[at])) and _is_filled_in(cells, at):
-            return f"cell {at + 1}"
-    to_run = [task for task in tasks if task.starter in changed and source_of(cells[task.check]) not in ours]
-    if to_run and files is not None:
-        outputs = _run(path, cells[: to_run[-1].check + 1], files)
-        for task in to_run:
-            if _shows_a_tick(outputs[task.check], task.name):
-                return f"cell {task.check}, {task.name}"
-    return ""
+    own_tasks = [task for task in tasks if task.starter in changed and source_of(cells[task.check]) not in ours]
+    found = chain(
+        _answered_by_its_text(cells, tasks, changed, ours),
+        _answered_by_a_function(cells, tasks, changed),
+        [] if files is None else _answered_when_run(path, cells, own_tasks, files),
+    )
+    return next(found, "")

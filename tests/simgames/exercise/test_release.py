@@ -43,7 +43,7 @@ FAULTS = {
     ),
     "a first try": (
         code(ANSWER, CHECK, "def first_try(n):\n    return n + n"),
-        "cell 4: students would get first_try, which earns all the points of double",
+        "own/own.ipynb has first_try in cell 4, which passes the check of double",
     ),
     "half a statement": (
         code("def double(n):\n    return (\n    ### BEGIN SOLUTION\n    2 * n\n    ### END SOLUTION\n    )", CHECK),

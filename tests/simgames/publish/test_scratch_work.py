@@ -1,0 +1,177 @@
+"""What an instructor types while trying things out, in their own words, is refused. Ordinary teaching is not."""
+
+import ast
+import re
+from pathlib import Path
+
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output, writes
+
+from simgames.exercise.notebook import read_notebook
+from simgames.exercise.sources import STOCK
+from simgames.files import COURSE, zipped
+from simgames.publish.contents import Course
+from simgames.publish.gate.checking import Gate
+from tests.support.samples import save, simgames
+from tests.support.teaching import add_poker
+
+DEALS = """def split(cards):
+    piles = [], []
+    for place, card in enumerate(cards):
+        piles[place % 2].append(card)
+    return piles"""
+
+
+def notebook(*cells):
+    cells = [new_code_cell(cell) if isinstance(cell, str) else cell for cell in cells]
+    return writes(new_notebook(cells=cells)).encode()
+
+
+def commented(text, sign="# "):
+    return "\n".join(sign + line for line in text.split("\n"))
+
+
+def printing(code, text, *tags):
+    return new_code_cell(code, outputs=[new_output("stream", text=text)], metadata={"tags": list(tags)})
+
+
+@pytest.fixture
+def gate(teaching):
+    return Gate(Course(teaching / "instructor/source"))
+
+
+ANSWERS = {
+    "a.ipynb": notebook(DEALS),
+    "in_two_cells.ipynb": notebook(
+        "STEP = 2", "def f(x): return every(x, 0), every(x, 1)", "def every(x, n): return x[n::STEP]"
+    ),
+    "lambda.ipynb": notebook("f = lambda x: (x[:][::2], x[1::2])"),
+    "replaced.ipynb": notebook(DEALS, "def split(cards):\n    return cards"),
+    "commented.ipynb": notebook(f"# My first try:\n{commented(DEALS)}\n# It works."),
+    "two_signs.ipynb": notebook(commented(DEALS, "##")),
+    "its_body.ipynb": notebook(
+        "def deal_out(deck):\n    ...\n    # Take turns.\n    # return deck[::2], deck[1:][::2]"
+    ),
+    "in_a_string.ipynb": notebook(f'"""\n{DEALS}\n"""\n1 +'),
+    "amid_prose.txt": f"In the lab, I will show this.\n{DEALS}\nThat takes five minutes.".encode(),
+    "tools.zip": zipped({"tools.py": f"import math\n{DEALS}".encode()}),
+}
+
+
+def test_a_function_that_passes_a_check_is_an_answer_under_any_name(gate):
+    said = {name: gate.objection(name, content) for name, content in ANSWERS.items()}
+    assert [name for name in said if "passes the check of deal_out in war" not in said[name]] == []
+    assert not gate.objection("a.ipynb", notebook(DEALS.replace("place % 2", "place % 3 > 0")))
+    assert not gate.objection("a.ipynb", notebook(new_code_cell(DEALS, metadata={"tags": ["for-students"]})))
+
+
+@pytest.mark.parametrize("exercise, asked", [("pig", "pig_win_rate"), ("testing", "test_cut")])
+def test_a_simulation_and_a_test_are_known_by_what_they_do(exercise, asked):
+    """Each solution gets another name, and a line more for each one, so that its text and its shape are gone."""
+    cells = read_notebook(STOCK / exercise / f"{exercise}.ipynb").cells
+    code = next(cell.source for cell in cells if cell.cell_type == "code" and f"def {asked}(" in cell.source)
+    padded = re.sub(r"(?m)^( +)(?=assert |return |for )", r"\1id(0)\n\1", ast.unparse(ast.parse(code)))
+    said = Gate(Course(STOCK)).objection("a.ipynb", notebook("import numpy as np", padded.replace(asked, "mine")))
+    assert f"passes the check of {asked}" in said
+
+
+def test_no_function_of_a_lesson_is_taken_for_an_answer_once_its_cell_has_been_edited():
+    cells = [
+        cell
+        for path in sorted(COURSE.glob("**/*.ipynb"))
+        if "instructor" not in path.parts and "exercises" not in path.parts
+        for cell in read_notebook(path).cells
+    ]
+    edited = [f"{cell.source}\n# Ours." for cell in cells if cell.source.startswith("def ")]
+    assert Gate(Course(STOCK)).objection("mine.py", "\n".join(edited).encode()) == ""
+
+
+def test_an_answer_to_an_instructors_own_question_with_data_and_bare_hidden_cases(teaching):
+    add_poker(teaching)
+    gate = Gate(Course(teaching / "instructor/source"))
+    right = "def top(name):\n    return sorted(map(int, open(name).read().split()))[-1]"
+    assert "passes the check of best in poker" in gate.objection("a.ipynb", notebook(right))
+    assert not gate.objection("a.ipynb", notebook("def top(name):\n    return 9"))
+
+
+def test_a_function_that_is_tried_can_change_nothing_and_cannot_hang(gate, tmp_path):
+    kept = save(tmp_path / "kept.txt", "kept")
+    code = [
+        f"import os, shutil\ndef overwrite(x):\n    open({str(kept)!r}, 'w')",
+        f"def remove(x):\n    os.remove({str(kept)!r})",
+        f"def run(x):\n    os.system('echo > {kept}')",
+        "def forever(first, second, third):\n    while True:\n        pass",
+    ]
+    assert "passes the check" in gate.objection("a.ipynb", notebook(*code, DEALS))
+    assert not gate.objection("a.ipynb", notebook(*code))
+    assert kept.read_text("utf-8") == "kept"
+
+
+def test_a_your_turn_that_is_answered_at_the_foot_of_its_lesson(teaching, capsys):
+    lesson = read_notebook(teaching / "01_war.ipynb")
+    mine = "def mine(x):\n    return next((n for n in range(1, len(x)) if x[n] - x[n - 1] == 0), None)"
+    lesson.cells.append(new_code_cell(mine))
+    save(teaching / "01_war.ipynb", lesson)
+    assert simgames("copy", "../handout") == 1 and not Path("../handout").exists()
+    assert "passes the check of first_tie" in capsys.readouterr().err
+
+
+TASK = new_markdown_cell("## Your turn\n\nAdd them up.")
+
+
+@pytest.mark.parametrize(
+    "starter, is_answered",
+    [
+        ("total = ...\n# total = sum(rolls)", True),
+        ("def total(rolls):\n    ...\n    #return sum(rolls)", True),
+        ("# total = sum(rolls)", True),
+        ("total = ...  # answer: 17", True),
+        ("total = ...\n# print(total)", False),
+        ("total = ...  # Hint: sum(rolls[:2]) adds two of them.", False),
+        ("def total(rolls):\n    # return the total of the rolls\n    ...", False),
+        ("# Answer: ...\ntotal = ...", False),
+    ],
+)
+def test_a_comment_in_a_your_turn(gate, starter, is_answered):
+    assert ("a comment in cell 2" in gate.objection("a.ipynb", notebook(TASK, starter))) == is_answered
+
+
+def test_an_output_that_is_left_from_an_answer(gate):
+    starter = "def total(rolls):\n    ..."
+    assert "output of cell 3" in gate.objection("a.ipynb", notebook(TASK, starter, printing("total([1, 2])", "3")))
+    assert "output of cell 4" in gate.objection("a.ipynb", notebook(TASK, starter, "x = total([])", printing("x", "0")))
+    assert "output of cell 1" in gate.objection("a.ipynb", notebook(printing("# Try it here.", "3")))
+    for later in [printing("print(total([1]))", "None")], ["total = sum", printing("total([1, 2])", "3")]:
+        assert not gate.objection("a.ipynb", notebook(TASK, starter, *later))
+
+
+QUESTIONS = "# Lab 3\n\n1. How many cards are there?\n2. How many are red?\n\n"
+
+
+@pytest.mark.parametrize(
+    "added, is_private",
+    [
+        ("## Answers\n\n1. 52\n2. 26", True),
+        ("**Key:** 1) 52, 2) 26", True),
+        ("Solutions (for me)\nQ1: 52", True),
+        ("Answer: 52\n\nAnswer: 26", True),
+        ("TAs only: go slowly here.", True),
+        ("Remove before posting: it is 52.", True),
+        ("## Answers\n\n1. ______\n2. ______", False),
+        ("Answer: ______\n\nAnswer:\n", False),
+        ("## Solutions\n\nThey are posted on Fridays. The instructor only reads email by day.", False),
+    ],
+)
+def test_answers_that_are_written_into_a_listed_worksheet(teaching, capsys, added, is_private):
+    assert simgames("add", save(Path("lab3.md"), QUESTIONS)) == 0
+    save(Path("lab3.md"), QUESTIONS + added)
+    assert simgames("copy", "../handout", "--through", "00") == is_private
+    assert ("lab3.md" in capsys.readouterr().err) == is_private
+
+
+def test_answers_that_students_are_meant_to_have(gate):
+    key = "## Answers\n\n1. 52\n2. 26"
+    assert not gate.objection("lab3_answers.md", key.encode())
+    assert not gate.objection("a.ipynb", notebook(new_markdown_cell(f"<details>\n\n{key}\n\n</details>")))
+    assert not gate.objection("a.ipynb", notebook(new_markdown_cell(key, metadata={"tags": ["for-students"]})))
+    assert "in cell 1" in gate.objection("a.ipynb", notebook(new_markdown_cell(key)))
