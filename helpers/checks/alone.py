@@ -8,6 +8,7 @@ from html import escape
 from typing import Any
 
 from ..learner.answers import exercises_with
+from ..learner.notebooks import saved_check_shows
 from .answer_key import key
 from .cases import Question
 from .running import attempt
@@ -15,6 +16,7 @@ from .running import attempt
 FAILURES_BEFORE_HELP = 3
 SECONDS_FOR_THE_MODEL = 60
 SECOND_ROUND = "It passed the examples, so it was also tried on the hidden cases that a class is graded on."
+OFFER = "Stuck? Try the hints below first. Or click here for our answer, and why it works"
 
 _failures: Counter[str] = Counter()
 
@@ -58,9 +60,9 @@ def show_model(name: str, model: dict[str, str], sign: str, share: float) -> Non
         _show_fold("Compare yours with our answer", model["explained"], is_open=True)
     elif sign == "✓":
         _show_fold("When you have gone as far as you want to, click here for ours", model["explained"], is_open=False)
-    elif sign == "✗" and _failures[name] >= FAILURES_BEFORE_HELP:
-        title = "Stuck? Try the hints below first. Or click here for our answer, and why it works"
-        _show_fold(title, model["explained"], is_open=False)
+    elif sign == "✗" and (_failures[name] >= FAILURES_BEFORE_HELP or saved_check_shows(name, OFFER)):
+        _failures[name] = FAILURES_BEFORE_HELP
+        _show_fold(OFFER, model["explained"], is_open=False)
 
 
 def show_ending(questions: set[str], all_have_passed: bool) -> None:

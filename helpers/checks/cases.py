@@ -6,7 +6,7 @@ import copy
 import random
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from types import CodeType
@@ -17,13 +17,14 @@ import numpy as np
 from .. import blackjack, qwixx, war
 from .answer_key import FROM_THE_SOLUTION, key
 from .changes import CheckedAnswer
-from .diagnosis import behavior
+from .diagnosis import behavior, flaws
 from .diagnosis import complaint as wording
 from .diagnosis.code import code_hint, generator_thrown_away
 from .diagnosis.counterexamples import counterexample, mark_of_examples
 from .diagnosis.errors import error_hint
 from .diagnosis.source import Code, answer_code
 from .diagnosis.trial import Trial
+from .estimates import Estimate
 from .forbidden import ForbiddenCall, defining_name, exempt
 from .judging import Evaluate, Judged, Judgment
 from .running import Attempt, attempt, explain, swapped
@@ -75,6 +76,8 @@ class Question:
         self.awarded: tuple[float, str, str] | None = None
         self.is_pass = False  # it earns a tick, though perhaps not all the points
         self.gives_hints = True
+        self.is_a_task = False  # of a lesson
+        self.is_a_find_out = False
         self.shows_hidden = key.is_solution  # to an instructor, or in the edition for learning alone
         self.facts: dict[str, Any] = {}
         self._is_unwritten: dict[str, bool] = {}  # for each part that has been tried
@@ -140,17 +143,34 @@ class Question:
 
             return attempt(lambda: action(evaluate), seconds, self.forbid, seed)
 
+    def _flaws(self) -> Iterator[str]:
+        """Each is a hint, or empty."""
+        yield from map(generator_thrown_away, self.code())
+        yield from (trial.judgment.flaw for trial in self.examples if trial.judgment)
+        random_cases = [
+            trial for trial in self.examples if isinstance(trial.expected, Estimate) and "rng" in trial.code
+        ]
+        for trial in random_cases[-1:] if self.is_a_task else []:
+            if self._attempt(trial.code, trial.given, SECONDS_PER_CASE, 0, flaws.ignores_its_generator).value:
+                yield flaws.IGNORES_ITS_GENERATOR
+        for known in self._known_as_it_stands():
+            yield flaws.wrong_kind(self.name, self.examples, known.get("kinds", []))
+
+    def _known_as_it_stands(self) -> list[dict[str, Any]]:
+        """What we know of the right answer, unless an instructor has changed the question."""
+        mark = mark_of_examples(self.examples)
+        return [known for known in behavior.foreseen().get(self.name, []) if known.get("examples") == mark]
+
     def _fault_beyond_the_examples(self) -> str:
-        """What to say if an answer that has passed every example ignores its generator, or fails on a made-up input."""
-        if hint := next(filter(None, map(generator_thrown_away, self.code())), ""):
+        """What to say if an answer that has passed every example has a flaw, or fails on a made-up input."""
+        if hint := next(filter(None, self._flaws()), ""):
             self.trials.append(Trial(self.name, {}, None, 0, "", Attempt(None, None, ""), False, {}))
             return wording.labeled("Hint", hint)
-        for known in behavior.foreseen().get(self.name, []):
-            if "right" in known and known["examples"] == mark_of_examples(self.examples):
-                search = partial(counterexample, name=self.name, answer=self.notebook[self.name], right=known["right"])
-                if found := self.run_aside(known["probe"], search):
-                    self.trials.append(Trial(found.call, {}, None, 0, "", Attempt(None, None, ""), False, {}))
-                    return wording.counterexample(found.call, found.got, self._foreseen_mistake(self.name))
+        for known in (known for known in self._known_as_it_stands() if "right" in known):
+            search = partial(counterexample, name=self.name, answer=self.notebook[self.name], right=known["right"])
+            if found := self.run_aside(known["probe"], search):
+                self.trials.append(Trial(found.call, {}, None, 0, "", Attempt(None, None, ""), False, {}))
+                return wording.counterexample(found.call, found.got, self._foreseen_mistake(self.name))
         return ""
 
     def _foreseen_mistake(self, part: str) -> str:
@@ -173,6 +193,7 @@ class Question:
         inputs = copy.deepcopy(given)
         judgment = None
         if isinstance(expected, Judged):
+            expected = expected.kept_secret() if self.is_a_find_out else expected
             judgment = self._judged(code, expected, within, max(seconds, SECONDS_TO_JUDGE), inputs)
             done = judgment.done
             is_right = judgment.is_right
@@ -289,7 +310,8 @@ class Question:
     def must_use(self, name: str, reason: str) -> None:
         """Refuse an answer that does not call this function, in a task that asks for one particular method."""
         statements = [statement for code in self.code() for statement in code.tree.body]
-        if statements and not any(f"{name}(" in ast.unparse(statement) for statement in statements):
+        call = rf"(?<![\w.]){name}\(" if name in self.notebook else rf"{name}\("  # so `plt.show` is not our `show`
+        if statements and not any(re.search(call, ast.unparse(statement)) for statement in statements):
             self.fatal = self.fatal or reason
 
     def award(self, share: float, verdict: str, details: str = "") -> None:

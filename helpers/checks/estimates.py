@@ -86,6 +86,8 @@ class Estimate(Judged):
     def __repr__(self) -> str:
         if self.truth is None or self.sd is None:
             return "a truth and an sd, in this case's checks.Estimate"
+        if self.is_secret:
+            return f"results near the true answer, which vary by about {_roughly(self.sd)} from run to run"
         words = self._described(self.truth, self.sd)
         return f"{words}, and a margin of about {_roughly(1.96 * self.sd)}" if self.has_margin else words
 
@@ -137,8 +139,8 @@ class Estimate(Judged):
         error = estimates.mean() - self.truth
         standard_error = max(self.sd, estimates.std(ddof=1)) / math.sqrt(len(estimates))
         way = "high" if error > 0 else "low"
-        size = _roughly(abs(error))
-        fault = f"Its results are too {way}, by about {size} on average. That is more than luck can explain."
+        size = "" if self.is_secret else f", by about {_roughly(abs(error))}"
+        fault = f"Its results are too {way}{size} on average. That is more than luck can explain."
         if 0 < self.truth < 1 and estimates.mean() > 2:
             fault += " If that is a count or a percentage, turn it into a fraction."
         return Surprise(abs(error) / standard_error, fault)

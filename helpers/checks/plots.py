@@ -1,6 +1,7 @@
 """Judge a plot by what its axes show: the data, the error bars and the labels. Colors and styles do not matter."""
 
 import math
+import re
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -18,6 +19,7 @@ MARGIN_TOLERANCE = 0.05  # so that 2 will do for 1.96
 RANDOM_MARGIN_TOLERANCE = 0.3  # where the answer has played its own games, its margins differ from ours by luck
 LEAST_IN_BARS = 0.9  # of the values. A histogram may leave out the far end of a long tail.
 FEWEST_BARS = 4
+A_SHARE = re.compile(r"(?i)fraction|share|proportion|percent|probability|chance")
 
 
 class Stage(IntEnum):
@@ -34,6 +36,7 @@ class Verdict(NamedTuple):
     stage: Stage
     got: str = ""
     fault: str = ""
+    flaw: str = ""  # see Judgment
 
 
 def _label_verdict(drawing: Drawing) -> Verdict:
@@ -61,7 +64,7 @@ class _Drawn(Judged):
         nothing = Verdict(Stage.DATA, "no plot", "It must draw the plot itself, each time that it is called.")
         verdicts = [self._verdict(drawing, within) for drawing in done.value]
         best = max(verdicts, key=lambda verdict: verdict.stage, default=nothing)
-        return Judgment(done, best.got, best.fault, needs_note=best.stage <= Stage.ERROR_BARS)
+        return Judgment(done, best.got, best.fault, needs_note=best.stage <= Stage.ERROR_BARS, flaw=best.flaw)
 
 
 def _place(x: Any) -> str:
@@ -108,6 +111,8 @@ class Plot(_Drawn):
     def __repr__(self) -> str:
         points = [f"({x}, {y:.3g})" for x, y in zip(self.x[:3], self.y)] + (["..."] if len(self.x) > 3 else [])
         with_bars = "" if self.margins is None else "error bars and "
+        if self.is_secret:
+            return f"a plot of the true values at {', '.join(map(str, self.x))}, with {with_bars}both axes labeled"
         return f"a plot of {', '.join(points)}, with {with_bars}both axes labeled"
 
     def _verdict(self, drawing: Drawing, within: float) -> Verdict:
@@ -133,7 +138,8 @@ class Plot(_Drawn):
                 return Verdict(Stage.DATA, f"a plot with nothing at {x}", "Check the values that go along the bottom.")
             if not drawn[-1]:
                 nearest = min(there, key=lambda height: abs(height / unit - y))
-                fault = f"At {x}, the plot is too {'high' if nearest > y * unit else 'low'}. It should be near {y:.3g}."
+                fault = f"At {x}, the plot is too {'high' if nearest > y * unit else 'low'}."
+                fault += "" if self.is_secret else f" It should be near {y:.3g}."
                 return Verdict(Stage.DATA, f"a plot with the point ({x}, {nearest:.3g})", fault)
         low, high = drawing.up.limits
         if self.margins is not None:
@@ -147,7 +153,15 @@ class Plot(_Drawn):
         if self.bars_from_zero and drawing.bar_sets and not low <= 0 <= high:
             fault = "The eye compares the lengths of bars, so they must start at 0."
             return Verdict(Stage.IN_VIEW, f"bars on an axis that starts at {low:g}", fault)
-        return _label_verdict(drawing)
+        return _label_verdict(drawing)._replace(flaw=self._untrue_label(drawing, unit))
+
+    def _untrue_label(self, drawing: Drawing, unit: int) -> str:
+        has_shares_only_upward = abs(self.y).max() <= 1 and all(isinstance(x, int | str) for x in self.x)
+        if has_shares_only_upward and A_SHARE.match(drawing.across.label) and not A_SHARE.search(drawing.up.label):
+            return "The labels are swapped. plt.xlabel is for the bottom, and plt.ylabel is for the side."
+        if unit == 100 and self.y.any() and re.fullmatch(r"(?i)fraction(?!.*(%|percent)).*", drawing.up.label):
+            return "The label at the side says fraction, but the plot has percentages."
+        return ""
 
 
 def _error_bar_verdict(

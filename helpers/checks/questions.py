@@ -94,14 +94,17 @@ def question(name: str, points: float, forbid: str = "") -> Callable[[Cases], No
     return check
 
 
-def task(name: str, repair: bool = False, forbid: str = "") -> Callable[[Cases], None]:
+def task(name: str, repair: bool = False, forbid: str = "", find_out: bool = False) -> Callable[[Cases], None]:
     """Like `question`, for a Your turn in a lesson. It has no points, and `...` marks what is still to write.
 
     With `repair`, the task starts as faulty code. Its first failure then shows no hint, which would give it away.
+    With `find_out`, a failure does not show the true figures of an estimate or a plot.
     """
 
     def check(cases: Cases) -> None:
         q = Question(name, cases.__globals__, tuple(forbid.split()))
+        q.is_a_task = True
+        q.is_a_find_out = find_out
         q.gives_hints = not repair or name in results
         q.has_gaps = q.notebook.get(name) is ... or any(map(has_dots, q.code()[:1]))
         result = _judge(q, cases, points=0)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -89,6 +90,16 @@ def _tasks_in(cell: dict[str, Any], headings: tuple[str, ...]) -> list[Task]:
     ticked = re.findall(r"(?m)^✓ (\w+)", printed)
     is_self_test = "self-test" in cell["metadata"].get("tags", [])
     return [Task(name in ticked, is_self_test, headings) for name in CHECK.findall(source)]
+
+
+def saved_check_shows(name: str, words: str) -> bool:
+    """Were these words under that check when a notebook in this folder was saved? A new kernel would not know."""
+    for path in Path.cwd().glob("*.ipynb"):
+        with suppress(OSError, ValueError, KeyError, TypeError):
+            for cell in json.loads(path.read_bytes())["cells"]:
+                if name in CHECK.findall("".join(cell["source"])) and words in json.dumps(cell["outputs"]):
+                    return True
+    return False
 
 
 def read_standing(path: Path) -> Standing:

@@ -5,6 +5,7 @@ docs/authoring.md has the format.
 """
 
 import json
+import re
 import sys
 import tomllib
 import warnings
@@ -21,15 +22,21 @@ from tests.tools.signposts import ROUTE
 from tests.tools.wrong_answers import run_cell
 
 FOLDER = ROOT / "tests/data/mistakes"
+FOR_A_TASK = 200  # made-up inputs. A lesson's task is small, and each input adds to what students download.
+NAMES_A_KIND = {"list": r"(?i)(returns?|build) (a|the) (new )?list", "tuple": r"\btuples?\b", "bool": r"`True`"}
 NAMES = sorted(path.stem for path in FOLDER.glob("*.toml"))
+
+
+def cells_of_stop(name):
+    stop = next(stop for stop in ROUTE if stop.name == name)
+    return exercise(name).released.cells if stop.is_exercise else cells_of(stop)
 
 
 def check_of(name, question):
     """The notebook's names at a question, and its visible check. No other question has been answered."""
-    stop = next(stop for stop in ROUTE if stop.name == name)
-    cells = exercise(name).released.cells if stop.is_exercise else cells_of(stop)
+    cells = cells_of_stop(name)
     place = next(place for place, cell in enumerate(cells) if question in CHECK.findall(cell.source))
-    if not stop.is_exercise:
+    if name not in EXERCISES:
         return names_made_in(cells[:place]), cells[place].source
     notebook = {"__name__": "__main__"}
     for cell in cells[:place]:
@@ -50,14 +57,28 @@ def try_answer(entry, code, notebook, check):
     return f"✓ {question}" in printed, probed, behavior.digest_of(q.examples, probed), q
 
 
-def right_results(entry, q):
-    """Only for an exercise, whose text settles every case. A lesson's task may leave a tie open."""
-    if any(trial.judgment or trial.within > 1e-9 for trial in q.examples):
+def right_results(entry, q, most):
+    """Only where the text settles every case, and the check allows no more than a rounding error."""
+    if entry.get("left_open") or any(trial.judgment or trial.within > 1e-9 for trial in q.examples):
         return {}
     answer = q.notebook[entry["name"]]
     run = q._attempt(entry["probe"], {}, 60, 0, lambda evaluate: list(counterexamples.probed(evaluate, q.name, answer)))
-    marks = dict.fromkeys(f"{tried.call_mark}={tried.result_mark}" for tried in run.value)
-    return {"examples": counterexamples.mark_of_examples(q.examples), "right": " ".join(marks)} if marks else {}
+    marks = dict.fromkeys(f"{tried.call_mark}={tried.result_mark}" for tried in run.value[:most])
+    return {"right": " ".join(marks)} if marks else {}
+
+
+def kinds_asked_for(name, question):
+    """Those that the text above an answer's cell names."""
+    cells = cells_of_stop(name)
+    place = next(place for place, cell in enumerate(cells) if question in CHECK.findall(cell.source))
+    text = next(cell.source for cell in reversed(cells[:place]) if cell.cell_type == "markdown")
+    return [kind for kind, words in NAMES_A_KIND.items() if re.search(words, text)]
+
+
+def about_the_right_answer(name, entry, q):
+    most = counterexamples.INPUTS if name in EXERCISES else FOR_A_TASK
+    kinds = kinds_asked_for(name, entry.get("check", entry["name"]))
+    return {"examples": counterexamples.mark_of_examples(q.examples), "kinds": kinds} | right_results(entry, q, most)
 
 
 def code_of(entry, mistake):
@@ -97,7 +118,7 @@ def record(name, one_in=1):
             ]:
                 faults += [f"{entry['name']}: {mistake['hint']!r} {fault}"] if is_faulty else []
         known[entry["name"]] = {"probe": entry["probe"], "hints": hints}
-        known[entry["name"]] |= right_results(entry, q) if name in EXERCISES else {}
+        known[entry["name"]] |= about_the_right_answer(name, entry, q)
     return known, faults
 
 

@@ -311,7 +311,9 @@ def generator_thrown_away(code: Code) -> str:
     nodes = list(own_nodes(code.tree))
     if "rng" in code.parameters and not any(re.match(r"rng (is|==) None|not rng$", ast.unparse(n)) for n in nodes):
         for node in nodes:
-            if isinstance(node, ast.Assign) and re.fullmatch(r"rng = [\w.]*default_rng\(\)", ast.unparse(node)):
+            if isinstance(node, ast.Assign) and re.fullmatch(
+                r"rng = [\w.]*default_rng\((?!rng\)).*\)", ast.unparse(node)
+            ):
                 return (
                     f"{code.quote(node)} throws away the generator that your function was given. So the same seed no "
                     "longer gives the same results. Delete that line."

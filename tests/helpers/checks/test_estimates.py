@@ -65,3 +65,19 @@ def test_an_estimate_that_could_not_be_judged_is_refused():
         checks.Estimate(7, sd=0)
     with pytest.raises(ValueError, match="at least 25 runs"):
         checks.Estimate(7, sd=1, runs=3)
+
+
+@pytest.mark.parametrize(
+    "code, expected, figures",
+    [
+        ("2 * rng.random()", "checks.Estimate(0.5473, sd=0.3)", r"0\.55|high, by"),
+        ("plt.bar([3], [0.1])", "checks.Plot([3], [0.25])", r"0\.25"),
+    ],
+)
+def test_a_failed_find_out_does_not_say_what_is_to_be_found(code, expected, figures):
+    for is_a_find_out in False, True:
+        task = f"@checks.task('mine', find_out={is_a_find_out})\n"
+        task += f"def _check(q):\n    q.expect('mine(rng)', {expected}, rng=0)"
+        answer = f"import matplotlib.pyplot as plt\ndef mine(rng):\n    return {code}\n"
+        said = run_cell(answer + task, {"checks": checks, "__name__": "__main__"})
+        assert re.search("too (high|low)", said) and bool(re.search(figures, said)) != is_a_find_out

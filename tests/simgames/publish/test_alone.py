@@ -7,13 +7,14 @@ from collections import Counter
 
 import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_output
 
 from helpers.checks import alone, questions
 from simgames.exercise.alone import for_learning_alone
 from simgames.exercise.labels import has_tag, is_test, is_written
 from simgames.publish.site import building
 from tests.support.samples import COURSE, EXERCISES, exercise, save, simgames
-from tests.support.teaching import add_poker, edit, unzipped
+from tests.support.teaching import add_poker, edit, lesson, unzipped
 from tests.tools.wrong_answers import run_cell
 
 RIGHT = "def deal_out(deck): return deck[::2], deck[1::2]"
@@ -124,3 +125,15 @@ def test_only_a_site_for_learning_alone_has_the_answers_and_its_book_never_does(
     assert simgames("site", tmp_path / "site", "--through", "war", *options) == 0
     places = given["build_book"], given["build_browser_edition"], unzipped(tmp_path / "site/course.zip")
     assert ["learning_alone/war.json" in files for files in places] == [False, bool(options), bool(options)]
+
+
+def test_an_offer_that_was_saved_is_made_again_in_a_new_kernel(tmp_path, monkeypatch):
+    shown = []
+    monkeypatch.setattr(alone, "_show_fold", lambda title, text, is_open: shown.append(title))
+    monkeypatch.setattr(alone, "_failures", Counter())
+    monkeypatch.chdir(tmp_path)
+    offer = new_output("display_data", {"text/plain": alone.OFFER})
+    lesson(tmp_path / "war.ipynb", new_code_cell('@checks.question("deal_out", points=4)', outputs=[offer]))
+    for name in "piles_after", "deal_out":
+        alone.show_model(name, {"explained": "So."}, "✗", 0)
+    assert shown == [alone.OFFER]
