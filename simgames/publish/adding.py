@@ -61,6 +61,7 @@ def _to_add(course: Course, asked: str) -> list[str]:
 
 def _without_doubtful(course: Course, asked: list[str]) -> list[str]:
     """What is asked for, without any file that sounds private and has only come along with others."""
+    gate = Gate(course)
     entries: list[str] = []
     doubtful: list[str] = []
     for each in asked:
@@ -69,6 +70,7 @@ def _without_doubtful(course: Course, asked: list[str]) -> list[str]:
                 is_doubtful = False
             elif Path(each).is_dir():
                 is_doubtful = sounds_private(entry.removeprefix(f"{course.listing.entry(Path(each))}/"))
+                is_doubtful = is_doubtful or gate.people.is_doubtful(entry, (course.listing.home / entry).read_bytes())
             else:
                 is_doubtful = len(asked) > 1 and sounds_like_answers(entry)
             (doubtful if is_doubtful else entries).append(entry)
@@ -77,7 +79,7 @@ def _without_doubtful(course: Course, asked: list[str]) -> list[str]:
     return entries
 
 
-def add(course: Course, asked: list[str], for_grading: bool, editable: bool) -> None:
+def add(course: Course, asked: list[str], for_grading: bool, editable: bool, with_names: bool) -> None:
     listing = course.listing
     if for_grading:
         entries = [entry for each in asked for entry in _to_add(course, each)]
@@ -99,6 +101,8 @@ def add(course: Course, asked: list[str], for_grading: bool, editable: bool) -> 
     listing.editable |= set(entries) if editable else set()
 
     gate = Gate(course)
+    for entry in entries if with_names else []:
+        listing.names[entry] = gate.people.named_in(entry, (listing.home / entry).read_bytes())
     refused = []
     for entry in listing.added.intersection(entries) - exercises:
         file = listing.home / entry

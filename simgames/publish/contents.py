@@ -28,7 +28,7 @@ def find_name(asked: str, names: list[str]) -> str:
     """A lesson or an exercise, from its name, its path or its number."""
     asked = Path(asked).name.removesuffix(".ipynb")
     for name in names:
-        if name == asked or (asked.isdigit() and name.startswith(f"{asked:0>2}_")):
+        if name == asked or (asked[:1].isdigit() and re.match(rf"0?{re.escape(asked)}_", name)):
             return name
     raise Problem(f"There is no lesson or exercise {asked!r}. In order, they are: {', '.join(names)}.")
 
@@ -70,6 +70,14 @@ class Course:
 
     def entry_of(self, name: str) -> str:
         return self.listing.entry(self.own[name]) if name in self.own else self.paths[name]
+
+    def entry_at(self, path: str) -> str:
+        """What the list calls the file that is at this path in a hand-out."""
+        for name in self.own if path.startswith("exercises/") else []:
+            entries = self.beside(name) | {f"{name}.ipynb": self.entry_of(name)}
+            if entry := entries.get(path.removeprefix("exercises/")):
+                return entry
+        return path
 
     @property
     def source_option(self) -> list[str]:
@@ -156,6 +164,10 @@ class Course:
             paths = [folder / name for name in files if not is_clutter(name) and name not in left_out]
             found += [path.relative_to(self.root).as_posix() for path in paths if path.is_file()]
         return sorted(set(found) - set(self.paths.values()))
+
+    def is_in_a_made_folder(self, file: Path) -> bool:
+        inner = [folder for folder in file.parents if self.root in folder.parents]
+        return any(os.path.exists(folder / name) for folder in inner for name in MADE_FOLDERS)
 
     def is_listed(self, path: str) -> bool:
         """For one of `other_files`."""

@@ -1,4 +1,4 @@
-"""Names that say that a file is private. A name never sends a file, but it can keep one from going out by accident."""
+"""Names and words that suggest that a file is private. They never send one, but keep it from going out by accident."""
 
 import re
 
@@ -9,6 +9,10 @@ OF_ANSWERS = re.compile(
 EDITORS_BACKUP = re.compile(r"^[~#]|~$|\.(?:orig|sw[op]|tmp|save)$")
 OF_EXAMS = re.compile(r"quiz|quizzes|exams?|midterm|final|test\d+")
 OF_DRAFTS = re.compile(r"drafts?|old|todo|scratch|self")
+DOCUMENTS = ".md", ".txt", ".docx", ".pptx", ".pdf", ".odt", ".rtf", ".tex"
+PRIVATE_THINGS = re.compile(
+    r"(?i)\b(?:quiz|exams?\b|midterm|the final\b(?! \w)|plagiar|cheat(?! ?sheet)|accommodation)"
+)
 
 
 def _has_word(path: str, words: re.Pattern[str]) -> bool:
@@ -32,8 +36,12 @@ def sounds_private(path: str) -> bool:
     return has_a_word or sounds_like_answers(path)
 
 
+def speaks_of_private_things(text: str) -> bool:
+    return bool(PRIVATE_THINGS.search(text))
+
+
 def how_to_send(paths: list[str]) -> str:
     return (
-        f"These may be private, going by their names: {', '.join(paths)}. "
+        f"These may be private, going by their names or their words: {', '.join(paths)}. "
         "Only if students should have one, `simgames add` it by itself."
     )

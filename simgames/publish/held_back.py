@@ -75,7 +75,12 @@ def tell_held_back(course: Course, names: list[str]) -> None:
     unlisted = _unlisted(course, names)
     small = [entry for entry in unlisted if (home / entry).stat().st_size <= MAX_DATA]
     private = {entry: why for entry in small if (why := gate.objection(entry, (home / entry).read_bytes()))}
-    doubtful = [entry for entry in unlisted if entry not in private and sounds_private(entry)]
+    in_its_words = {
+        entry for entry in small if entry not in private and gate.people.is_doubtful(entry, (home / entry).read_bytes())
+    }
+    doubtful = [
+        entry for entry in unlisted if entry not in private and (sounds_private(entry) or entry in in_its_words)
+    ]
     left_out = {*private, *doubtful}
     free = _shown(course, [entry for entry in unlisted if entry not in left_out], list(left_out))
     for entry, why in list(private.items())[:MOST_REASONS]:
@@ -87,7 +92,7 @@ def tell_held_back(course: Course, names: list[str]) -> None:
         print(" ", command_line("simgames", "add", *free, *course.source_option))
     for path in _shown(course, doubtful, list(private)):
         command = command_line("simgames", "add", path, *course.source_option)
-        print(f"Held back, and by its name it may be private: {path}. Only if students should have it, run: {command}")
+        print(f"Held back, and it may be private: {path}. Only if students should have it, run: {command}")
     if held := [name for name in course.order if course.is_held(name)]:
         print(f"Held back as you asked: {', '.join(held)}. When it is time, run:", end=" ")
         print(command_line("simgames", "add", held[0], *course.source_option))

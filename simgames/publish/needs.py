@@ -87,9 +87,9 @@ def _written_by(source: str) -> set[str]:
 
 
 def paths_named(path: str, content: bytes) -> set[str]:
-    """Whatever in a notebook may be a path that begins outside its own folder."""
+    """Whatever in a notebook may be a path into another folder."""
     cells = [
-        cell for cell in cells_of(path, content) if re.search(r"""\.\./|instructor|["'( ]/\w|\w:\\""", source_of(cell))
+        cell for cell in cells_of(path, content) if re.search(r"""["'(][^"'\n]*(?:[/\\]\w|\.\.)""", source_of(cell))
     ]
     code = [source_of(cell) for cell in cells if is_code(cell)]
     names = {name for text in code for node in ast.walk(python_tree(text)) for name in _names_in(node)}

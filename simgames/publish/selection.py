@@ -104,11 +104,12 @@ def _refuse_to_lose_a_hold(course: Course) -> None:
 
 
 def _refuse_files_elsewhere(course: Course, files: dict[str, bytes]) -> None:
-    """Students have nothing outside their course's folder."""
+    """Students have nothing outside their course's folder, and nothing that cannot be listed, such as grades."""
     for path, content in files.items() if course.has_own_lessons else []:
         for name in paths_named(path, content) if path.endswith(".ipynb") else []:
             file = ((course.root / path).parent / name).resolve()
-            is_private = file.is_relative_to(course.root / "instructor") and file.suffix != ".md"
+            is_private = course.is_in_a_made_folder(file)
+            is_private |= file.is_relative_to(course.root / "instructor") and file.suffix != ".md"
             is_elsewhere = os.path.isabs(name) or is_private or not file.is_relative_to(course.root)
             if is_elsewhere and file.suffix not in ("", ".ipynb") and os.path.isfile(file):
                 raise Problem(

@@ -7,7 +7,6 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from simgames.exercise.markers import HIDDEN_CASE, MARKER, is_private_tag
 from simgames.files import Problem, digest
@@ -20,12 +19,10 @@ from simgames.publish.gate.asked_for import AskedFor
 from simgames.publish.gate.exams import HeldBack
 from simgames.publish.gate.keys import keys_in
 from simgames.publish.gate.notes import notes_in
+from simgames.publish.gate.people import People
 from simgames.publish.gate.reading import Inner, Text, files_in, notebook_cells, pictures_in, texts_in
 from simgames.publish.gate.stock import stock_files, stock_texts, taught
 from simgames.publish.gate.your_turns import answered_in_export, answered_task
-
-if TYPE_CHECKING:
-    from simgames.publish.gate.students import KnownStudents
 
 SOLUTIONS: tuple[Kind, ...] = ("model answer", "hidden case")
 # One of these, beside its format, is in each JSON file that the tool keeps.
@@ -34,6 +31,7 @@ RECORD_KEYS = {
 }  # fmt: skip
 SHORTEST_DATA = 30  # characters. Less of a hidden case's data could be inside another file by chance.
 ARCHIVES = ".zip", ".tar", ".tgz", ".gz"  # that a person has packed. A workbook is a zip too, but names its own parts.
+MOST_OBJECTIONS = 3  # to one file, in one message
 OUR_PAGES = b'<meta name="generator" content="simgames">'
 OUR_PAGES_IN_PRINT = "made with simgames not for a hand out"  # see templates/base.html
 
@@ -56,6 +54,7 @@ class Gate:
     def __init__(self, course: Course, lets_through: Collection[Kind] = ()) -> None:
         self.course = course
         self.lets_through = lets_through
+        self.people = People(course)
         self.lent: set[str] = set()  # the cells in which an exercise gives the answers to an earlier one
         self.sources = {name: path.read_bytes() for name, path in course.sources.items()}
 
@@ -88,12 +87,6 @@ class Gate:
         return {content: what for content, what in found.items() if content.strip()}
 
     @cached_property
-    def _students(self) -> "KnownStudents":
-        from simgames.publish.gate.students import KnownStudents
-
-        return KnownStudents(self.course.listing.home)
-
-    @cached_property
     def _held_back(self) -> HeldBack:
         return HeldBack(self.course)
 
@@ -124,27 +117,6 @@ class Gate:
             if private in pictures or (len(as_text) >= SHORTEST_DATA and as_text in whole):
                 yield f"has {what}"
 
-    def _students_in(self, file: Inner, texts: list[Text]) -> Iterator[str]:
-        if not self.course.own and not self.course.has_own_lessons:
-            return
-        from simgames.publish.gate import students
-
-        rows = students.rows_of(*file)
-        if titles := students.columns_of_students(rows):
-            yield f"is a table of students, going by `{'` and `'.join(titles)}`. If it is not, rename that column"
-        if self._students.are_listed_in(rows):
-            yield "is a table of your students' surnames, logins or numbers"
-        for text in texts:
-            if students.PLATFORMS_HEADER.search(text.words):
-                yield f"has part of a gradebook{text.where}"
-        named = self._students.named_in("\n".join([*(text.words for text in texts), *map(" ".join, rows)]))
-        if len(named) > 1:
-            yield f"names {len(named)} people from {self._students.rosters[named[0]]}. Look in its saved outputs too"
-        if table := self._students.table_shown_in("\n".join(text.words for text in texts)):
-            yield f"has rows of {table}, which is a table of students. Look in its saved outputs too"
-        if owners := self._students.named_in(file.name):
-            yield f"is named after {owners[0]}, who is on {self._students.rosters[owners[0]]}"
-
     def _exams_in(self, file: Inner, texts: list[Text]) -> Iterator[str]:
         """An exam may begin as a copy of an exercise. So an exercise that is added by name may go."""
         course = self.course
@@ -158,12 +130,14 @@ class Gate:
             yield f"has text from {entry}, which is held back{advice if name in course.own else ''}"
 
     def _objections(self, name: str, content: bytes, among: dict[str, bytes] | None) -> Iterator[str]:
-        for file in [] if content in stock_files() else files_in(name, content):
+        if content in stock_files():
+            return
+        for file in files_in(name, content):
             if file.content in stock_files():
                 continue
             texts = [text for text in texts_in(file) if text.words not in stock_texts()]
             texts = [text for text in texts if text.words not in self.lent]
-            found = [*self._answers_in(file, texts), *self._students_in(file, texts), *self._exams_in(file, texts)]
+            found = [*self._answers_in(file, texts), *self.people.tables_in(file, texts), *self._exams_in(file, texts)]
             found += notes_in(file, self._our_code)
             if not self.lets_through:
                 found += keys_in(file, [text for text in texts if text.words not in self._our_code])
@@ -176,12 +150,13 @@ class Gate:
             if not found and any(re.search("def |lambda", text.words) for text in texts):
                 found += self._asked_for.found_in(file, public={*self._our_code, *self.lent})
             cells = notebook_cells(file)
-            if not found and cells and (task := answered_task(file.name, cells, self._our_code, among)):
+            if cells and (task := answered_task(file.name, cells, self._our_code, among)):
                 advice = "Take the answer out. If students should have that code, give its cell the tag `for-students`"
                 found.append(f"has a Your turn that has been answered ({task}). {advice}")
             if not cells and (task := answered_in_export([text.words for text in texts])):
                 found.append(f"has a Your turn that has been answered ({task})")
             yield from (words if file.name == name else f"holds {file.name}, which {words}" for words in found)
+        yield from self.people.names_not_allowed(name, content)
 
     @cached_property
     def _our_code(self) -> set[str]:
@@ -194,7 +169,7 @@ class Gate:
     def objection(self, name: str, content: bytes, among: dict[str, bytes] | None = None) -> str:
         """Why this file may not go out, as the rest of a sentence, or nothing. It would go out `among` those files."""
         try:
-            return next(self._objections(name, content, among), "")
+            return ". It also ".join(list(dict.fromkeys(self._objections(name, content, among)))[:MOST_OBJECTIONS])
         except Problem as problem:
             return str(problem)
 

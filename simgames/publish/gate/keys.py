@@ -32,4 +32,4 @@ def keys_in(file: Inner, texts: list[Text]) -> Iterator[str]:
         labels = AN_ANSWER.findall(text.words)
         labels = A_KEY.findall(text.words) or (labels if len(labels) > 1 else [])  # one alone may be a worked example
         if labels and text.place not in folded and not sounds_like_answers(file.name):
-            yield f"has answers after `{labels[0]}`{text.where}. If students should have them, {way_out}"
+            yield f"has answers after `{labels[0]}`{text.where}. Only if students should have those now, {way_out}"

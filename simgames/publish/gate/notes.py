@@ -5,11 +5,12 @@ from collections.abc import Collection, Iterator
 
 from simgames.publish.cells import is_code, source_of, tags_of
 from simgames.publish.gate.reading import Inner, notebook_cells
-from simgames.publish.markdown import comments_in
+from simgames.publish.markdown import code_blocks, comments_in
 
 SAYS_THAT_IT_IS_A_NOTE = re.compile(
     r"(?im)^[^\w\n]*(?:note to (?:my)?self|todo ?\(?(?:me|self)\b|todo\b.*\b(?:exam|midterm)\b).*"
 )
+A_TODO = re.compile(r"(?m)\b(?:TODO|FIXME)\b(?!.*\b[Yy]our?\b).*")  # in code, or with "you", it is for students
 FOR_A_PROGRAM = re.compile(r"\s*[#/]?[A-Za-z_:-]*\s*")  # a comment of one word, such as `toc`
 # A file of Word, PowerPoint or Excel is a zip. These are the parts of it that its pages do not show.
 OFFICE_PARTS = {
@@ -24,6 +25,7 @@ def _note_in(text: str, is_python: bool = False) -> str:
     hidden = [] if is_python else comments_in(text)
     notes = [comment for comment in hidden if not FOR_A_PROGRAM.fullmatch(comment)]
     notes += SAYS_THAT_IT_IS_A_NOTE.findall(text)
+    notes += [] if is_python else [todo for todo in A_TODO.findall(text) if todo not in "\n".join(code_blocks(text))]
     return " ".join(notes[0].split())[:40] if notes else ""
 
 
@@ -32,7 +34,7 @@ def notes_in(file: Inner, ours: Collection[str]) -> Iterator[str]:
     for name, (words, sign) in OFFICE_PARTS.items():
         if re.fullmatch(name, file.name) and re.search(sign, file.content):
             yield f"{words}. Save a copy without that, or a PDF"
-    if file.name.endswith(".md") and (text := file.content.decode(errors="replace")) not in ours:
+    if file.name.endswith((".md", ".txt")) and (text := file.content.decode(errors="replace")) not in ours:
         yield from (f"has a note to yourself, `{note}`" for note in [_note_in(text)] if note)
     advice = "If students should have it, give the cell the tag `for-students`"
     for number, cell in enumerate(notebook_cells(file), 1):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Collection
 from contextlib import suppress
 from itertools import zip_longest
 from pathlib import Path
@@ -81,6 +82,8 @@ class KnownStudents:
     def __init__(self, folder: Path) -> None:
         self.people: dict[str, str] = {}  # each student's name, by whatever would tell who they are in any text
         self.identifiers: set[str] = set()  # their surnames, logins and numbers
+        self.unmistakable: set[str] = set()  # those keys of `people` that are whole names or addresses
+        self.parts_of_names: set[str] = set()  # as they are written
         self.rosters: dict[str, str] = {}  # by each name, a file that has it
         self.rows: dict[str, set[str]] = {}  # by each table of students, the letters and digits of each of its rows
         sample = Roster(COURSE / "instructor/sample_class/roster.csv")  # which is made up, and may have been graded
@@ -100,21 +103,34 @@ class KnownStudents:
         self.people |= {key: student.name for key in keys if len(key) >= SHORTEST_KEY}
         logins = {key for key in student.keys if not key.isdecimal() and key not in words(student.name)}
         self.people |= {login: student.name for login in logins if len(login) >= SHORTEST_LOGIN}
+        self.unmistakable |= student.addresses | full_names
         self.identifiers |= student.identifiers
         surname = student.name.partition(",")[0] if "," in student.name else student.name.rpartition(" ")[2]
         self.identifiers.add(name_key(surname))
+        self.parts_of_names.update(re.findall(r"[^\W\d]{3,}", student.name))
         self.rosters[student.name] = roster
 
-    def named_in(self, text: str) -> list[str]:
-        """Those whose whole name, login, email address or long number is here."""
+    def named_in(self, text: str, keys: Collection[str] | None = None) -> list[str]:
+        """Those whose whole name, login, email address or long number is here. Or only those with one of the `keys`."""
         found = words(text) if self.people else []
         joined = "".join(found)
-        if not (present := [key for key in self.people if key in joined]):
+        present = {key for key in self.people if key in joined and (keys is None or key in keys)}
+        if not present:
             return []
-        runs = ("".join(found[start : start + count]) for count in range(1, 7) for start in range(len(found)))
-        sure = [key for key in present if len(key) >= LONG_KEY]  # even if it runs into other letters
-        names = {self.people[key] for key in [*sure, *filter(self.people.__contains__, runs)]}
+        runs = ("".join(found[start : start + count]) for count in range(2, 7) for start in range(len(found)))
+        whole = {*found, *(run for run in runs if not run.isdecimal())}  # a row of small numbers is nobody's number
+        is_long = {key for key in present if len(key) >= LONG_KEY and not key.isdecimal()}  # even amid other letters
+        names = {self.people[key] for key in is_long | (present & whole)}
         return list({"".join(sorted(name_key(name))): name for name in sorted(names)}.values())  # in either order
+
+    def surely_named_in(self, text: str) -> list[str]:
+        """One login or one number alone could be there by chance."""
+        named = self.named_in(text)
+        return named if len(named) != 1 else self.named_in(text, self.unmistakable)
+
+    def is_one_mentioned_in(self, text: str) -> bool:
+        """By a first name or a surname alone, which may be only chance."""
+        return not self.parts_of_names.isdisjoint(re.findall(r"\w+", text))
 
     def table_shown_in(self, text: str) -> str:
         """A table that this text has two or more rows of, as a cell's output may. Or nothing."""

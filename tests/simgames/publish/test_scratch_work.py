@@ -175,3 +175,50 @@ def test_answers_that_students_are_meant_to_have(gate):
     assert not gate.objection("a.ipynb", notebook(new_markdown_cell(f"<details>\n\n{key}\n\n</details>")))
     assert not gate.objection("a.ipynb", notebook(new_markdown_cell(key, metadata={"tags": ["for-students"]})))
     assert "in cell 1" in gate.objection("a.ipynb", notebook(new_markdown_cell(key)))
+
+
+ROSTER = "Name,Email\nTobiah Quennell,tq@example.org\nBo Vancourt,bv@example.org\n"
+
+
+def test_one_students_name_goes_out_only_in_the_file_for_which_it_was_allowed(teaching, capsys):
+    save(Path("roster.csv"), ROSTER)
+    groups = save(Path("groups.md"), "Group 1: Quennell, Tobiah\n")
+    assert simgames("add", groups) == 1 and "simgames add --with-names groups.md" in capsys.readouterr().err
+    assert simgames("add", "--with-names", groups) == simgames("copy", "../handout", "--through", "00") == 0
+    assert Path("../handout/groups.md").exists()
+    assert simgames("add", "--with-names", "roster.csv") == 1
+    save(groups, "Group 1: Quennell, Tobiah\nBo Vancourt is failing.\n")
+    assert simgames("copy", "../handout", "--through", "00") == 1 and "names Bo Vancourt" in capsys.readouterr().err
+
+
+def test_a_document_about_an_exam_or_a_student_is_never_added_along_with_others(teaching, capsys):
+    save(Path("roster.csv"), ROSTER)
+    texts = {"a.md": "Roll two dice.", "b.md": "Pop quiz on Thursday.", "c.txt": "Tobiah needs longer."}
+    for name, text in texts.items():
+        save(Path("talks", name), text)
+    assert simgames("copy", "../handout", "--through", "00") == 0
+    assert "  simgames add talks/a.md\n" in capsys.readouterr().out
+    assert simgames("add", "talks") == 0 and Course(Path("instructor/source")).listing.added == {"talks/a.md"}
+
+
+def test_a_lesson_that_opens_a_graded_folder(teaching, capsys):
+    save(Path("graded/war/grading.json"), "{}")
+    save(Path("graded/war/changes.csv"), "a,b\n")
+    assert simgames("add", save(Path("00b_own.ipynb"), notebook("open('graded/war/changes.csv')"))) == 0
+    assert simgames("copy", "../handout", "--through", "00b") == 1
+    assert "uses graded/war/changes.csv, which students will not have" in capsys.readouterr().err
+
+
+def test_a_todo_outside_code_and_several_faults_in_one_message(gate):
+    assert "note to yourself" in gate.objection("a.txt", b"Week 1. TODO before posting: use this again.")
+    for harmless in "TODO: write your plan here.", "```python\n# TODO: finish\n```":
+        assert not gate.objection("a.md", harmless.encode())
+    said = gate.objection("a.ipynb", notebook(new_markdown_cell("FIXME"), TASK, "total = 3"))
+    assert "note to yourself in cell 1" in said and "It also has a Your turn" in said
+
+
+def test_ordinary_words_and_numbers_are_not_taken_for_a_student(teaching):
+    save(Path("roster.csv"), "Name,Email,ID\nDi Ealer,dealer@example.org,1234561\nBo Vancourt,bv@example.org,6543216\n")
+    gate = Gate(Course(Path("instructor/source")))
+    assert not gate.objection("a.md", b"The dealer rolled 1, 2, 3, 4, 5, 61, and then 6, 5, 4, 3, 2, 16.")
+    assert "names Bo Vancourt and 1 more" in gate.objection("a.md", b"1234561 has 7, and 6543216 has 9.")
