@@ -39,6 +39,7 @@ class Drawing:
     edges: list[Point]  # the ends of its error bars, and the outlines of its shaded bands
     bar_sets: list[list[Bar]]  # each is perhaps a histogram
     lies_on_its_side: bool  # its bars are horizontal
+    is_invisible: bool = False  # it has only lines of one point each, with no markers
 
     def turned(self) -> Drawing:
         """The same, with its two axes exchanged."""
@@ -105,7 +106,9 @@ def _read(axes: Axes) -> Drawing:
     figure: Any = axes.figure
     across = _scale(axes.xaxis, x_label or figure.get_supxlabel(), axes.get_xlim())
     up = _scale(axes.yaxis, y_label or figure.get_supylabel(), axes.get_ylim())
-    return Drawing(across, up, points, edges, bar_sets, lies_on_its_side)
+    unmarked = [line for line in axes.get_lines() if len(line.get_path()) == 1 and line.get_marker() == "None"]
+    is_invisible = len(unmarked) == len(points) > 1 and not edges
+    return Drawing(across, up, points, edges, bar_sets, lies_on_its_side, is_invisible)
 
 
 def _axes_in(value: Any) -> Iterator[Axes]:

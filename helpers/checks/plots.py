@@ -153,9 +153,11 @@ class Plot(_Drawn):
         if self.bars_from_zero and drawing.bar_sets and not low <= 0 <= high:
             fault = "The eye compares the lengths of bars, so they must start at 0."
             return Verdict(Stage.IN_VIEW, f"bars on an axis that starts at {low:g}", fault)
-        return _label_verdict(drawing)._replace(flaw=self._untrue_label(drawing, unit))
+        return _label_verdict(drawing)._replace(flaw=self._flaw(drawing, unit))
 
-    def _untrue_label(self, drawing: Drawing, unit: int) -> str:
+    def _flaw(self, drawing: Drawing, unit: int) -> str:
+        if drawing.is_invisible:
+            return "Nothing can be seen, since a line needs two points. Call plt.plot once, with the two whole lists."
         has_shares_only_upward = abs(self.y).max() <= 1 and all(isinstance(x, int | str) for x in self.x)
         if has_shares_only_upward and A_SHARE.match(drawing.across.label) and not A_SHARE.search(drawing.up.label):
             return "The labels are swapped. plt.xlabel is for the bottom, and plt.ylabel is for the side."

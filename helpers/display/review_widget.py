@@ -13,7 +13,7 @@ from .question_widget import QuestionPanel, as_html
 
 def _link_to_section(question: Question) -> str:
     address = escape(link_to(lesson_path(question.lesson), question.section))
-    return f'<a href="{address}">{as_html(question.section)}</a>'
+    return f'<a href="{address}">{as_html(question.section)}</a>, in {escape(lesson_path(question.lesson))}'
 
 
 class Review(QuestionPanel):

@@ -117,7 +117,7 @@ def _advice(trial: Trial, evidence: Evidence) -> list[tuple[str, str]]:
     if not cause:
         advice.append(("Maybe", _suggestion(trial, trials)))
     # These errors often come from the very thing that makes a case special, such as an empty list.
-    is_edge_error = isinstance(error, LookupError | ValueError | ZeroDivisionError)
+    is_edge_error = isinstance(error, LookupError | ValueError | ZeroDivisionError) or "NoneType" in str(error)
     is_about_the_case = (is_edge_error or trial.judgment) and any(other.passed for other in trials)
     if is_about_the_case or not cause and (not error or isinstance(error, TooSlow | ValueError)):
         advice.append(("Note", trial.note))

@@ -70,7 +70,8 @@ MEANINGS = [
     ),
     (
         r"'NoneType'|\(not \"NoneType\"\)",
-        "A value here is None. A function gives None when it ends without `return`, and so do `append` and `sort`.",
+        "A value here is None. A function gives None when it ends without reaching a `return`, as when its loop runs "
+        "out of items first. So do `append` and `sort`.",
     ),
     (
         r"(\w+)\(\) missing \d+ required positional arguments?: (.*)",

@@ -114,3 +114,18 @@ def test_a_right_histogram(body):
 )
 def test_a_wrong_histogram(body, words):
     assert words in said_of(f"{body}; {LABELS}", checks.Histogram(VALUES))
+
+
+@pytest.mark.parametrize(
+    "body, words",
+    [
+        (f"[plt.plot(*point) for point in zip(x, y)]; {LABELS}", "Nothing can be seen"),
+        ("plt.plot(x, y); plt.xlabel('Share that bust'); plt.ylabel('Card')", "labels are swapped"),
+        ("plt.plot(x, 100 * y); plt.xlabel('Card'); plt.ylabel('Fraction that bust')", "has percentages"),
+    ],
+)
+def test_a_flaw_costs_the_tick_and_no_marks(body, words):
+    notebook = {"__name__": "__main__", "checks": checks, "plt": plt, "x": X, "y": Y, "expected": checks.Plot(X, Y)}
+    check = '@checks.question("draw", points=1)\ndef _check(q):\n    q.expect("draw()", q.notebook["expected"])'
+    said = run_cell(f"def draw():\n    {body}\n{check}", notebook)
+    assert said.startswith("✗") and words in said and questions.results["draw"].share == 1
