@@ -61,7 +61,7 @@ def _parser() -> argparse.ArgumentParser:
         each.add_argument("paths", nargs="+", metavar="PATH", help="or the name of a lesson or an exercise")
     add.add_argument("--for-grading", action="store_true", help="a hidden case's data, which only Gradescope gets")
     add.add_argument("--editable", action="store_true", help="students write in this file, so never replace theirs")
-    add.add_argument("--with-names", action="store_true", help="the class may read the students' names in this file")
+    add.add_argument("--as-it-is", action="store_true", help="the class may read the lines or names that were quoted")
 
     new = command("new", "Start an exercise of your own.")
     new.add_argument("name", metavar="NAME")

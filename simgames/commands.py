@@ -72,7 +72,7 @@ def _course_with_a_list(given: Path | None) -> Course:
 def add(given: Namespace) -> None:
     from simgames.publish import adding
 
-    adding.add(_course_with_a_list(given.source), given.paths, given.for_grading, given.editable, given.with_names)
+    adding.add(_course_with_a_list(given.source), given.paths, given.for_grading, given.editable, given.as_it_is)
 
 
 def hold(given: Namespace) -> None:

@@ -16,7 +16,7 @@ HIDDEN_CASE = re.compile(r"\bq\.hidden\(|\bq\.(?:expect|catches)\((?:[^\n]|\n(?!
 ODD_MARKER = re.compile(rf"(?m)^{_EDGE}(?:BEGIN|BEGINS|START|END) [A-Z][A-Z ]+{_EDGE}$")
 MARKERS_NOTE = re.compile(
     rf"(?im)^{_EDGE}(?:(?:grading |marking )?rubric|mark(?:ing)? (?:scheme|guide|notes?)"
-    r"|(?:notes? )?for (?:the )?markers"
+    r"|(?:notes? )?for (?:the )?(?:markers|graders)|marking(?=[*_ ]*:)"
     r"|(?:model|sample|expected) (?:answer|solution)|answer key|solution)[*_ ]*(?:\(.*\))?[*_ ]*(?::|\.\*|$)"
     rf"|^{_EDGE}answer[*_ ]*:[*_ ]*(?!.*your answer)(?:\S+ +){{3}}\S"  # with too few words, it is a place to write one
 )

@@ -59,6 +59,12 @@ def _to_add(course: Course, asked: str) -> list[str]:
     return [entry for entry in entries if entry not in held and entry not in map(course.entry_of, course.own)]
 
 
+def _is_from_a_wildcard(path: Path, asked: list[str]) -> bool:
+    """The shell turns `handouts/*.md` into several names, which nobody has looked at."""
+    alike = set(path.parent.glob(f"*{path.suffix}")) if path.is_file() else set()
+    return path.parent != Path() and len(alike) > 1 and alike <= set(map(Path, asked))
+
+
 def _without_doubtful(course: Course, asked: list[str]) -> list[str]:
     """What is asked for, without any file that sounds private and has only come along with others."""
     gate = Gate(course)
@@ -68,8 +74,9 @@ def _without_doubtful(course: Course, asked: list[str]) -> list[str]:
         for entry in _to_add(course, each):
             if course.is_listed(entry) or entry in course.listing.held:
                 is_doubtful = False
-            elif Path(each).is_dir():
-                is_doubtful = sounds_private(entry.removeprefix(f"{course.listing.entry(Path(each))}/"))
+            elif Path(each).is_dir() or _is_from_a_wildcard(Path(each), asked):
+                folder = Path(each) if Path(each).is_dir() else Path(each).parent
+                is_doubtful = sounds_private(entry.removeprefix(f"{course.listing.entry(folder)}/"))
                 is_doubtful = is_doubtful or gate.people.is_doubtful(entry, (course.listing.home / entry).read_bytes())
             else:
                 is_doubtful = len(asked) > 1 and sounds_like_answers(entry)
@@ -79,7 +86,7 @@ def _without_doubtful(course: Course, asked: list[str]) -> list[str]:
     return entries
 
 
-def add(course: Course, asked: list[str], for_grading: bool, editable: bool, with_names: bool) -> None:
+def add(course: Course, asked: list[str], for_grading: bool, editable: bool, as_it_is: bool) -> None:
     listing = course.listing
     if for_grading:
         entries = [entry for each in asked for entry in _to_add(course, each)]
@@ -101,8 +108,10 @@ def add(course: Course, asked: list[str], for_grading: bool, editable: bool, wit
     listing.editable |= set(entries) if editable else set()
 
     gate = Gate(course)
-    for entry in entries if with_names else []:
-        listing.names[entry] = gate.people.named_in(entry, (listing.home / entry).read_bytes())
+    for entry in entries if as_it_is else []:
+        name = next((name for name in course.own if course.entry_of(name) == entry), "")
+        content = course.notebook(name) if name else (listing.home / entry).read_bytes()
+        listing.allowed[entry] = sorted({doubt.found for doubt in gate.doubts(course.paths.get(name, entry), content)})
     refused = []
     for entry in listing.added.intersection(entries) - exercises:
         file = listing.home / entry

@@ -7,7 +7,7 @@ OF_ANSWERS = re.compile(
     r"|gradebook|grades|regrades?|roster|export|accommodations?"
 )
 EDITORS_BACKUP = re.compile(r"^[~#]|~$|\.(?:orig|sw[op]|tmp|save)$")
-OF_EXAMS = re.compile(r"quiz|quizzes|exams?|midterm|final|test\d+")
+OF_EXAMS = re.compile(r"quiz|quizzes|exams?|midterm|makeup|resit|final|test\d+")
 OF_DRAFTS = re.compile(r"drafts?|old|todo|scratch|self")
 DOCUMENTS = ".md", ".txt", ".docx", ".pptx", ".pdf", ".odt", ".rtf", ".tex"
 PRIVATE_THINGS = re.compile(

@@ -216,8 +216,8 @@ def _carry_list_over(course: Course, folder: Path, files: dict[str, bytes]) -> N
         for path, entry in course.beside(name).items():
             if (copied := f"instructor/source/{name}/{path}") in files:
                 listing.move(copied, listing.added if entry in course.listing.added else listing.for_grading)
-    listing.names |= course.listing.names
-    if listing.added or listing.for_grading or listing.names:
+    listing.allowed |= course.listing.allowed
+    if listing.added or listing.for_grading or listing.allowed:
         listing.save()
 
 

@@ -26,7 +26,7 @@ class Listing:
         self.held: set[str] = set(stored.get("held", []))
         self.editable: set[str] = set(stored.get("editable", []))  # students write in these, so no zip replaces them
         self.waiting: set[str] = set(stored.get("waiting", []))  # they have waited for a notebook that was held back
-        self.names: dict[str, list[str]] = stored.get("names", {})  # the people on a roster whom a file may name
+        self.allowed: dict[str, list[str]] = stored.get("allowed", {})  # by file: what the gate doubted in it
 
     def entry(self, path: Path) -> str:
         """A link is listed under its own name, and not as the file that it leads to."""
@@ -41,4 +41,4 @@ class Listing:
     def save(self) -> None:
         lists = {"added": self.added, "for_grading": self.for_grading, "held": self.held, "editable": self.editable}
         lists["waiting"] = self.waiting
-        save_state(self.path, {name: sorted(entries) for name, entries in lists.items()} | {"names": self.names})
+        save_state(self.path, {name: sorted(entries) for name, entries in lists.items()} | {"allowed": self.allowed})

@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from simgames.exercise.markers import HIDDEN_CASE, MARKER, is_private_tag
-from simgames.files import Problem, digest
+from simgames.files import Problem, command_line, digest
 from simgames.publish.cells import cells_of, source_of, tags_of
 from simgames.publish.contents import Course
 from simgames.publish.doubtful_names import sounds_like_answers
@@ -18,9 +18,10 @@ from simgames.publish.gate.answers import Kind, Secret, in_words, squeezed
 from simgames.publish.gate.asked_for import AskedFor
 from simgames.publish.gate.exams import HeldBack
 from simgames.publish.gate.keys import keys_in
+from simgames.publish.gate.leftovers import printed_from_private_files
 from simgames.publish.gate.notes import notes_in
 from simgames.publish.gate.people import People
-from simgames.publish.gate.reading import Inner, Text, files_in, notebook_cells, pictures_in, texts_in
+from simgames.publish.gate.reading import Doubt, Inner, Text, files_in, notebook_cells, pictures_in, texts_in
 from simgames.publish.gate.stock import stock_files, stock_texts, taught
 from simgames.publish.gate.your_turns import answered_in_export, answered_task
 
@@ -81,8 +82,8 @@ class Gate:
                 hidden = {entries[path] for path in answers.for_markers_only(name, self.sources[name], list(entries))}
                 for entry in hidden | listing.for_grading.intersection(entries.values()):
                     found[(listing.home / entry).read_bytes()] = (
-                        f"what only the hidden cases or the markers of {name} use. Delete it, or if it lies beside "
-                        "that exercise, keep it from students with `simgames add --for-grading`"
+                        f"what only the hidden cases or the markers of {name} use, as {entry} does. If it is that "
+                        f"file, run `{command_line('simgames', 'add', '--for-grading', entry)}`"
                     )
         return {content: what for content, what in found.items() if content.strip()}
 
@@ -117,30 +118,30 @@ class Gate:
             if private in pictures or (len(as_text) >= SHORTEST_DATA and as_text in whole):
                 yield f"has {what}"
 
-    def _exams_in(self, file: Inner, texts: list[Text]) -> Iterator[str]:
-        """An exam may begin as a copy of an exercise. So an exercise that is added by name may go."""
-        course = self.course
-        name = next((name for name, path in course.paths.items() if path == file.name), "")
-        own_entry = course.entry_of(name) if name else file.name
-        if self.lets_through or (name in course.own and own_entry in course.listing.added):
-            return
-        entry = self._held_back.copied_in(file.name, "\n".join(text.words for text in texts))
-        if entry and entry != own_entry:
-            advice = f". If students should have it all the same, run `simgames add {name}`"
-            yield f"has text from {entry}, which is held back{advice if name in course.own else ''}"
+    def _own_texts(self, name: str, content: bytes) -> Iterator[tuple[Inner, list[Text]]]:
+        """The file and each one inside it, with whatever in it is not ours."""
+        for file in [] if content in stock_files() else files_in(name, content):
+            if file.content not in stock_files():
+                texts = [text for text in texts_in(file) if text.words not in stock_texts()]
+                yield file, [text for text in texts if text.words not in self.lent]
+
+    def _doubts_in(self, file: Inner, texts: list[Text]) -> Iterator[Doubt]:
+        yield from self.people.names_in(file, texts)
+        if not self.lets_through:
+            yield from self._held_back.copies_in(file, texts)
+            yield from printed_from_private_files(self.course, file)
+            yield from keys_in(file, [text for text in texts if text.words not in self._our_code])
+
+    def doubts(self, name: str, content: bytes) -> list[Doubt]:
+        return [doubt for file, texts in self._own_texts(name, content) for doubt in self._doubts_in(file, texts)]
 
     def _objections(self, name: str, content: bytes, among: dict[str, bytes] | None) -> Iterator[str]:
-        if content in stock_files():
-            return
-        for file in files_in(name, content):
-            if file.content in stock_files():
-                continue
-            texts = [text for text in texts_in(file) if text.words not in stock_texts()]
-            texts = [text for text in texts if text.words not in self.lent]
-            found = [*self._answers_in(file, texts), *self.people.tables_in(file, texts), *self._exams_in(file, texts)]
+        doubts: list[Doubt] = []
+        is_refused = False
+        for file, texts in self._own_texts(name, content):
+            doubts += self._doubts_in(file, texts)
+            found = [*self._answers_in(file, texts), *self.people.tables_in(file, texts)]
             found += notes_in(file, self._our_code)
-            if not self.lets_through:
-                found += keys_in(file, [text for text in texts if text.words not in self._our_code])
             if file.name != name and name.endswith(ARCHIVES) and sounds_like_answers(file.name):
                 found.append("may be private, going by its name")
             if any(_is_quiz_questions(text.words) for text in texts):
@@ -156,7 +157,13 @@ class Gate:
             if not cells and (task := answered_in_export([text.words for text in texts])):
                 found.append(f"has a Your turn that has been answered ({task})")
             yield from (words if file.name == name else f"holds {file.name}, which {words}" for words in found)
-        yield from self.people.names_not_allowed(name, content)
+            is_refused = is_refused or bool(found)
+        entry = self.course.entry_at(name) if doubts else name
+        doubts = [doubt for doubt in doubts if doubt.found not in self.course.listing.allowed.get(entry, [])]
+        if doubts and not is_refused:  # all are quoted, since the command allows them all
+            command = command_line("simgames", "add", "--as-it-is", entry)
+            said = "; ".join(dict.fromkeys(doubt.words for doubt in doubts))
+            yield f"{said}. Only if the whole class may read that now, run `{command}`"
 
     @cached_property
     def _our_code(self) -> set[str]:

@@ -1,10 +1,17 @@
-"""Saved outputs that the code which goes out did not make. An answer was run, and then taken out again."""
+"""Saved outputs that the code which goes out did not make. Something private was run, and then taken out again."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from simgames.publish.cells import Cell, is_code, source_of, tags_of
+from simgames.publish.contents import Course
+from simgames.publish.gate.answers import in_words
+from simgames.publish.gate.reading import Doubt, Inner, notebook_cells
+from simgames.publish.gate.stock import stock_texts
 from simgames.publish.needs import defined_in, used_in
+
+SHORTEST_LINE = 5  # words. A shorter line could be in an output by chance.
+LARGEST_FILE = 1_000_000  # bytes. A person's notes are smaller.
 
 
 def _shows_a_result(cell: Cell) -> bool:
@@ -34,3 +41,24 @@ def leftover_output(cells: list[Cell], unfinished: Collection[int]) -> int:
         else:
             unwritten -= defined_in(code)
     return 0
+
+
+def _lines(text: str) -> set[str]:
+    """Those with enough words, and not only numbers."""
+    lines = map(in_words, text.split("\n"))
+    return {line for line in lines if len(re.findall(r"[^\W\d]{2,}", line)) >= SHORTEST_LINE}
+
+
+def printed_from_private_files(course: Course, file: Inner) -> Iterator[Doubt]:
+    """A cell may once have printed a file that stays back. What its notebook's own code spells out is no secret."""
+    cells = notebook_cells(file) if course.has_own_lessons else []
+    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    texts = ["".join(output.get("text") or output.get("data", {}).get("text/plain", "")) for output in outputs]
+    printed = in_words("\n".join(text for text in texts if text not in stock_texts()).replace("\\n", "\n"))
+    own_words = in_words("\n".join(map(source_of, cells))) if printed else ""
+    for path in course.other_files if printed else []:
+        private = course.root / path
+        if not course.is_listed(path) and not path.endswith(".ipynb") and private.stat().st_size <= LARGEST_FILE:
+            lines = _lines(private.read_text("utf-8", "replace"))
+            if shown := sorted(line for line in lines if line in printed and line not in own_words):
+                yield Doubt(path, f"has a saved output from {path}, which is not on the list: `{shown[0][:60]}`")

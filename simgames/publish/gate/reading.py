@@ -42,6 +42,13 @@ class Text(NamedTuple):
         return f" in {self.place}" if self.place else ""
 
 
+class Doubt(NamedTuple):
+    """Something that is usually private. It is refused until the instructor has seen it quoted, and has allowed it."""
+
+    found: str  # the line or the name
+    words: str  # as the rest of a sentence
+
+
 def _members(file: Inner, room: int) -> Iterator[Inner]:
     """Each is read only as far as there is room."""
     stream = io.BytesIO(file.content)

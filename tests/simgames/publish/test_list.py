@@ -145,7 +145,7 @@ def test_a_held_lessons_files_and_copies_stay_with_it(teaching, capsys):
     assert "print/exam.html has text from 01b_exam.ipynb" in capsys.readouterr().out
 
     written_exercise(teaching, "backup", f"## One (3 points)\n{question}", "BEGIN SOLUTION\nSo.\nEND SOLUTION")
-    assert simgames("copy", HANDOUT) == 1 and "`simgames add backup`" in capsys.readouterr().err
+    assert simgames("copy", HANDOUT) == 1 and "--as-it-is instructor/source/backup/" in capsys.readouterr().err
     assert simgames("add", "backup") == 0 and "exercises/backup.ipynb" in handed_out()
 
 

@@ -13,7 +13,7 @@ from simgames.files import COURSE, zipped
 from simgames.publish.contents import Course
 from simgames.publish.gate.checking import Gate
 from tests.support.samples import save, simgames
-from tests.support.teaching import add_poker
+from tests.support.teaching import add_poker, edit
 
 DEALS = """def split(cards):
     piles = [], []
@@ -155,6 +155,7 @@ QUESTIONS = "# Lab 3\n\n1. How many cards are there?\n2. How many are red?\n\n"
         ("**Key:** 1) 52, 2) 26", True),
         ("Solutions (for me)\nQ1: 52", True),
         ("Answer: 52\n\nAnswer: 26", True),
+        ("Solution: 52/2 = 26", True),
         ("TAs only: go slowly here.", True),
         ("Remove before posting: it is 52.", True),
         ("## Answers\n\n1. ______\n2. ______", False),
@@ -183,10 +184,10 @@ ROSTER = "Name,Email\nTobiah Quennell,tq@example.org\nBo Vancourt,bv@example.org
 def test_one_students_name_goes_out_only_in_the_file_for_which_it_was_allowed(teaching, capsys):
     save(Path("roster.csv"), ROSTER)
     groups = save(Path("groups.md"), "Group 1: Quennell, Tobiah\n")
-    assert simgames("add", groups) == 1 and "simgames add --with-names groups.md" in capsys.readouterr().err
-    assert simgames("add", "--with-names", groups) == simgames("copy", "../handout", "--through", "00") == 0
+    assert simgames("add", groups) == 1 and "simgames add --as-it-is groups.md" in capsys.readouterr().err
+    assert simgames("add", "--as-it-is", groups) == simgames("copy", "../handout", "--through", "00") == 0
     assert Path("../handout/groups.md").exists()
-    assert simgames("add", "--with-names", "roster.csv") == 1
+    assert simgames("add", "--as-it-is", "roster.csv") == 1
     save(groups, "Group 1: Quennell, Tobiah\nBo Vancourt is failing.\n")
     assert simgames("copy", "../handout", "--through", "00") == 1 and "names Bo Vancourt" in capsys.readouterr().err
 
@@ -221,4 +222,46 @@ def test_ordinary_words_and_numbers_are_not_taken_for_a_student(teaching):
     save(Path("roster.csv"), "Name,Email,ID\nDi Ealer,dealer@example.org,1234561\nBo Vancourt,bv@example.org,6543216\n")
     gate = Gate(Course(Path("instructor/source")))
     assert not gate.objection("a.md", b"The dealer rolled 1, 2, 3, 4, 5, 61, and then 6, 5, 4, 3, 2, 16.")
-    assert "names Bo Vancourt and 1 more" in gate.objection("a.md", b"1234561 has 7, and 6543216 has 9.")
+    assert "names Bo Vancourt, from roster.csv; names Di Ealer" in gate.objection(
+        "a.md", b"1234561 has 7, and 6543216 has 9."
+    )
+
+
+def test_a_doubt_that_was_allowed_covers_only_what_was_quoted(teaching, capsys):
+    faq = save(Path("faq.md"), "When is the lab?\n\nAnswer: Thursday.\n")
+    assert simgames("add", faq) == 1 and "says `Answer: Thursday.`" in capsys.readouterr().err
+    assert simgames("add", "--as-it-is", faq) == simgames("copy", "../handout", "--through", "00") == 0
+    save(faq, "When is the lab?\n\nAnswer: Thursday.\n\nAnswer: 1/221\n")
+    assert simgames("copy", "../handout", "--through", "00") == 1
+    said = capsys.readouterr().err
+    assert "1/221" in said and "Thursday" not in said
+
+
+def test_a_worksheet_can_go_out_while_its_key_is_held(teaching):
+    questions = "How many cards are there in two decks?\nHow many of those cards are red?\n"
+    assert simgames("add", save(Path("lab.md"), questions)) == simgames("hold", save(Path("key.md"), questions)) == 0
+    assert simgames("add", "--as-it-is", "lab.md") == simgames("copy", "../handout", "--through", "00") == 0
+
+
+def test_an_output_that_is_left_from_a_file_which_stays_back(teaching):
+    save(Path("diary.txt"), "Monday\nThe dean wants to close this course.\n")
+    gate = Gate(Course(Path("instructor/source")))
+    stale = printing("!cat ranks.md", "Monday\nThe dean wants to close this course.\n")
+    assert "saved output from diary.txt" in gate.objection("a.ipynb", notebook(stale))
+    assert not gate.objection("a.ipynb", notebook(printing("print(day)", "Monday\n")))
+
+
+def test_a_make_up_exam_in_other_words(teaching):
+    source = add_poker(teaching)
+    assert simgames("hold", "poker") == 0
+    save(Path("instructor/source/second/second.ipynb"), source.read_text("utf-8").replace("helpers.war", "helpers"))
+    edit(source, lambda cells: cells.append(new_markdown_cell("This exam has a long and very different last page.")))
+    course = Course(Path("instructor/source"))
+    assert "asks for best, as poker does" in Gate(course).objection("exercises/second.ipynb", course.notebook("second"))
+    assert simgames("add", "--as-it-is", "second") == 0
+    assert not Gate(Course(course.source)).objection("exercises/second.ipynb", course.notebook("second"))
+
+
+def test_a_wildcard_adds_no_more_than_its_folder_would(teaching):
+    files = [save(Path("talks/a.md"), "Roll two dice."), save(Path("talks/b.md"), "Pop quiz on Thursday.")]
+    assert simgames("add", *files) == 0 and Course(Path("instructor/source")).listing.added == {"talks/a.md"}
