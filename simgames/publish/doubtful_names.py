@@ -3,8 +3,8 @@
 import re
 
 OF_ANSWERS = re.compile(
-    r"keys?|ans|answers?|sols?|solns?|solutions?|solved|expected|rubric|private|secret|bak|backup|copy"
-    r"|gradebook|grades|regrades?|roster|export|accommodations?"
+    r"keys?|ans|answers?|sols?|solns?|solutions?|solved|filled|done|expected|rubric|private|secret|bak|backup|copy"
+    r"|gradebook|grades|regrades?|roster|attendance|export|accommodations?"
 )
 EDITORS_BACKUP = re.compile(r"^[~#]|~$|\.(?:orig|sw[op]|tmp|save)$")
 OF_EXAMS = re.compile(r"quiz|quizzes|exams?|midterm|makeup|resit|final|test\d+")

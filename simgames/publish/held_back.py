@@ -1,6 +1,7 @@
 """Tell the instructor what stays in the teaching folder, and how to send it."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -84,7 +85,8 @@ def tell_held_back(course: Course, names: list[str]) -> None:
     left_out = {*private, *doubtful}
     free = _shown(course, [entry for entry in unlisted if entry not in left_out], list(left_out))
     for entry, why in list(private.items())[:MOST_REASONS]:
-        print(f"Held back as private: {shown_path(home / entry)} {why.partition('. ')[0]}.")
+        first_sentence = re.split(r"\. |[.;]\n", why)[0]
+        print(f"Held back as private: {shown_path(home / entry)} {first_sentence}.")
     if len(private) > MOST_REASONS:
         print(f"{len(private) - MOST_REASONS} more files were held back as private.")
     if free:

@@ -82,7 +82,9 @@ def _refuse_broken(course: Course, missing: list[tuple[str, str]]) -> None:
     lines = [f"  {user} needs {files[entry]}, which is not on the list." for user, entry in dict.fromkeys(missing)]
     if missing:
         command = command_line("simgames", "add", *files.values(), *course.source_option)
-        advice = f"If students should have that, run: {command}\nIf not, take it out of the notebook that needs it."
+        advice = (
+            f"If students should have that, run: {command}\nIf not, take it out of the notebook, and clear that output."
+        )
         if doubtful := [path for path in files.values() if sounds_like_answers(path)]:
             advice = f"{how_to_send(doubtful)}\nOtherwise, take it out of the notebook that needs it."
         raise Problem("\n".join(["Nothing was written, since a notebook would go out broken.", *lines, advice]))
@@ -113,8 +115,9 @@ def _refuse_files_elsewhere(course: Course, files: dict[str, bytes]) -> None:
             is_elsewhere = os.path.isabs(name) or is_private or not file.is_relative_to(course.root)
             if is_elsewhere and file.suffix not in ("", ".ipynb") and os.path.isfile(file):
                 raise Problem(
-                    f"Nothing was written, since {path} uses {name}, which students will not have there. Put the file "
-                    "in the teaching folder, name it by its path from the notebook, and `simgames add` it."
+                    f"Nothing was written, since {path} uses {name}, which students will not have there. If it is "
+                    "private, take that out of the notebook, and clear the cell's output. If not, put the file beside "
+                    "the lessons, name it by its path from the notebook, and `simgames add` it."
                 )
 
 

@@ -18,7 +18,7 @@ from simgames.publish.gate.answers import Kind, Secret, in_words, squeezed
 from simgames.publish.gate.asked_for import AskedFor
 from simgames.publish.gate.exams import HeldBack
 from simgames.publish.gate.keys import keys_in
-from simgames.publish.gate.leftovers import printed_from_private_files
+from simgames.publish.gate.leftovers import output_without_code, printed_from_private_files
 from simgames.publish.gate.notes import notes_in
 from simgames.publish.gate.people import People
 from simgames.publish.gate.reading import Doubt, Inner, Text, files_in, notebook_cells, pictures_in, texts_in
@@ -151,6 +151,8 @@ class Gate:
             if not found and any(re.search("def |lambda", text.words) for text in texts):
                 found += self._asked_for.found_in(file, public={*self._our_code, *self.lent})
             cells = notebook_cells(file)
+            if number := output_without_code(cells):
+                found.append(f"has a saved output in cell {number}, whose code has been taken out. Clear the output")
             if cells and (task := answered_task(file.name, cells, self._our_code, among)):
                 advice = "Take the answer out. If students should have that code, give its cell the tag `for-students`"
                 found.append(f"has a Your turn that has been answered ({task}). {advice}")
@@ -162,8 +164,8 @@ class Gate:
         doubts = [doubt for doubt in doubts if doubt.found not in self.course.listing.allowed.get(entry, [])]
         if doubts and not is_refused:  # all are quoted, since the command allows them all
             command = command_line("simgames", "add", "--as-it-is", entry)
-            said = "; ".join(dict.fromkeys(doubt.words for doubt in doubts))
-            yield f"{said}. Only if the whole class may read that now, run `{command}`"
+            said = ";\n    it ".join(dict.fromkeys(doubt.words for doubt in doubts))
+            yield f"{said}.\n    Only if the whole class may read that now, run `{command}`"
 
     @cached_property
     def _our_code(self) -> set[str]:

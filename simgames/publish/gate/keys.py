@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from simgames.publish.doubtful_names import DOCUMENTS, sounds_like_answers
 from simgames.publish.gate.reading import Doubt, Inner, Text, places_for_students
 
-QUOTED = 60  # characters
 _MARKUP = r"[^\w\n]*"
 _HEADING = r"(?:my |the |model )?(?:answer key|answers|solutions|key)\b"
 _ASIDE = r"(?: ?\([^\n)]*\)| for [^\n:]*)?"  # as in `Answers for lab 3`
@@ -24,8 +23,7 @@ NOT_FOR_STUDENTS = re.compile(
 
 
 def _doubt(match: re.Match[str], text: Text) -> Doubt:
-    line = " ".join((match[0] + text.words[match.end() :].partition("\n")[0]).split())
-    return Doubt(line, f"says `{line[:QUOTED]}`{text.where}")
+    return Doubt.of_line(match[0] + text.words[match.end() :].partition("\n")[0], text)
 
 
 def keys_in(file: Inner, texts: list[Text]) -> Iterator[Doubt]:

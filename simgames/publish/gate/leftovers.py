@@ -24,17 +24,22 @@ def _is_blank(code: str) -> bool:
     return re.sub(r"#.*|\s", "", code) in ("", "pass")
 
 
+def output_without_code(cells: list[Cell]) -> int:
+    """The number of the first cell that has been emptied and still shows something, or 0."""
+    return next((at for at, cell in enumerate(cells, 1) if _is_blank(source_of(cell)) and _shows_a_result(cell)), 0)
+
+
 def leftover_output(cells: list[Cell], unfinished: Collection[int]) -> int:
-    """The number of the first cell with such an output, or 0. `unfinished` has the places of the tasks with gaps."""
+    """The number of the first cell whose output needs an answer, or 0. The `unfinished` places have gaps."""
     unwritten: set[str] = set()  # the names that those tasks define, and whatever is made from them
     for place, cell in enumerate(cells):
         code = source_of(cell)
         if not is_code(cell) or "for-students" in tags_of(cell):
             continue
-        if unwritten.isdisjoint(re.findall(r"\w+", code)) and place not in unfinished and not _is_blank(code):
+        if unwritten.isdisjoint(re.findall(r"\w+", code)) and place not in unfinished:
             continue
         needs_an_answer = place in unfinished or bool(unwritten & (used_in(code) - defined_in(code)))
-        if (needs_an_answer or _is_blank(code)) and _shows_a_result(cell) and "@checks." not in code:
+        if needs_an_answer and _shows_a_result(cell) and "@checks." not in code:
             return place + 1
         if needs_an_answer:
             unwritten |= defined_in(code)

@@ -8,6 +8,7 @@ import json
 import logging
 import re
 import tarfile
+import textwrap
 import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -18,6 +19,7 @@ from simgames.publish.cells import cells_of, source_of, tags_of
 from simgames.publish.markdown import code_blocks
 
 MAX_UNPACKED = 200_000_000  # bytes, from one file
+QUOTED = 100  # characters of a line
 MAX_DEPTH = 5  # of archives within archives
 PICTURES_AND_SOUNDS = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"OggS", b"ID3")
 UNREADABLE_ARCHIVES = (b"7z\xbc\xaf", b"Rar!", b"\xfd7zXZ", b"BZh9")
@@ -47,6 +49,11 @@ class Doubt(NamedTuple):
 
     found: str  # the line or the name
     words: str  # as the rest of a sentence
+
+    @classmethod
+    def of_line(cls, line: str, text: Text) -> "Doubt":
+        line = " ".join(line.split())
+        return cls(line, f"says `{textwrap.shorten(line, QUOTED, placeholder=' ...')}`{text.where}")
 
 
 def _members(file: Inner, room: int) -> Iterator[Inner]:

@@ -140,7 +140,9 @@ def test_an_output_that_is_left_from_an_answer(gate):
     starter = "def total(rolls):\n    ..."
     assert "output of cell 3" in gate.objection("a.ipynb", notebook(TASK, starter, printing("total([1, 2])", "3")))
     assert "output of cell 4" in gate.objection("a.ipynb", notebook(TASK, starter, "x = total([])", printing("x", "0")))
-    assert "output of cell 1" in gate.objection("a.ipynb", notebook(printing("# Try it here.", "3")))
+    assert "cell 1, whose code has been taken out" in gate.objection(
+        "a.ipynb", notebook(printing("# Try it here.", "3"))
+    )
     for later in [printing("print(total([1]))", "None")], ["total = sum", printing("total([1, 2])", "3")]:
         assert not gate.objection("a.ipynb", notebook(TASK, starter, *later))
 
@@ -192,6 +194,15 @@ def test_one_students_name_goes_out_only_in_the_file_for_which_it_was_allowed(te
     assert simgames("copy", "../handout", "--through", "00") == 1 and "names Bo Vancourt" in capsys.readouterr().err
 
 
+def test_a_later_remark_on_an_allowed_name_and_one_by_a_first_name(teaching):
+    save(Path("roster.csv"), ROSTER + "Green Mark,gm@example.org\n")
+    assert simgames("add", "--as-it-is", save(Path("groups.md"), "Table 1: Bo Vancourt\n")) == 0
+    gate = Gate(Course(Path("instructor/source")))
+    assert "has complained" in gate.objection("groups.md", b"Table 1: Bo Vancourt\nBo Vancourt has complained.")
+    assert "ask Tobiah" in gate.objection("a.ipynb", notebook("x = 1  # ask Tobiah to stop, since he is failing"))
+    assert not gate.objection("a.md", b"Green is the third row of the sheet.")
+
+
 def test_a_document_about_an_exam_or_a_student_is_never_added_along_with_others(teaching, capsys):
     save(Path("roster.csv"), ROSTER)
     texts = {"a.md": "Roll two dice.", "b.md": "Pop quiz on Thursday.", "c.txt": "Tobiah needs longer."}
@@ -222,9 +233,7 @@ def test_ordinary_words_and_numbers_are_not_taken_for_a_student(teaching):
     save(Path("roster.csv"), "Name,Email,ID\nDi Ealer,dealer@example.org,1234561\nBo Vancourt,bv@example.org,6543216\n")
     gate = Gate(Course(Path("instructor/source")))
     assert not gate.objection("a.md", b"The dealer rolled 1, 2, 3, 4, 5, 61, and then 6, 5, 4, 3, 2, 16.")
-    assert "names Bo Vancourt, from roster.csv; names Di Ealer" in gate.objection(
-        "a.md", b"1234561 has 7, and 6543216 has 9."
-    )
+    assert "names Di Ealer, from roster.csv" in gate.objection("a.md", b"1234561 has 7, and 6543216 has 9.")
 
 
 def test_a_doubt_that_was_allowed_covers_only_what_was_quoted(teaching, capsys):
