@@ -49,7 +49,8 @@ class AskedFor:
                 has_its_shape = asked.shape and function.shape == asked.shape
                 is_known_by = function.shape if has_its_shape else function.signature if has_its_name else ""
                 if is_known_by and is_known_by not in taught_functions():
-                    yield f"has a finished {asked.name}{code.where}, which {exercise} asks for"
+                    called = "" if function.name == asked.name else f", called {function.name}"
+                    yield f"has a finished {asked.name}{called}{code.where}, which {exercise} asks for"
 
     def _by_what_it_does(self, file: Inner, own_code: list[Text]) -> Iterator[str]:
         allowed = places_for_students(file)

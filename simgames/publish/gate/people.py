@@ -10,13 +10,10 @@ from simgames.files import Problem
 from simgames.publish.contents import Course
 from simgames.publish.doubtful_names import DOCUMENTS, speaks_of_private_things
 from simgames.publish.gate.reading import Doubt, Inner, Text, files_in, notebook_cells, texts_in
-from simgames.publish.gate.stock import stock_exercise_cells, taught
+from simgames.publish.gate.stock import stock_exercise_cells
 
 if TYPE_CHECKING:
     from simgames.publish.gate.students import KnownStudents
-
-SHORTEST_NAME = 5  # letters, of a first name or a surname that stands alone
-SHORTEST_SENTENCE = 5  # words
 
 
 class People:
@@ -53,7 +50,10 @@ class People:
             yield f"is named after {owners[0]}, who is on {self._students.rosters[owners[0]]}"
 
     def names_in(self, file: Inner, texts: list[Text]) -> Iterator[Doubt]:
-        """A list of groups or of staff may be meant to go out. What is allowed is each line, and not the name."""
+        """A list of groups or of staff may be meant to go out. What is allowed is each line, and not the name.
+
+        A first name or a surname alone does not count. In a class of 120, one is in nearly every lesson by chance.
+        """
         if self.is_stock:
             return
         from simgames.publish.gate.students import rows_of
@@ -61,23 +61,12 @@ class People:
         own = [text for text in texts if text.words not in stock_exercise_cells()]
         own += [Text("", "\n".join(map(" ".join, rows_of(*file))))]
         named = self._students.surely_named_in("\n".join(text.words for text in own))
-        telling = {part for person in named for part in re.findall(r"[^\W\d]{2,}", person)}
-        is_prose = file.name.lower().endswith((*DOCUMENTS, ".ipynb", ".py"))
-        unusual = self._unusual_names if is_prose else set()
-        lines = [(line, text) for text in own for line in text.words.split("\n")] if telling or unusual else []
         for person in named:
             yield Doubt(person, f"names {person}, from {self._students.rosters[person]}")
-        for line, text in lines:
-            words = re.findall(r"\w+", line)
-            if telling.intersection(words) or (len(words) >= SHORTEST_SENTENCE and unusual.intersection(words)):
-                yield Doubt.of_line(line, text)
-
-    @cached_property
-    def _unusual_names(self) -> set[str]:
-        """The first names and surnames that are not also words of the course, as Mark and Green are."""
-        parts = {part for part in self._students.parts_of_names if len(part) >= SHORTEST_NAME}
-        known = set(taught()[1].split()) if parts else set()
-        return {part for part in parts if part.casefold() not in known}
+        parts = {part for person in named for part in re.findall(r"[^\W\d]{2,}", person)}
+        for text in own if parts else []:
+            lines = [line for line in text.words.split("\n") if parts.intersection(re.findall(r"\w+", line))]
+            yield from (Doubt.of_line(line, text) for line in lines)
 
     def is_doubtful(self, name: str, content: bytes) -> bool:
         """Does this document speak of an exam or of a student? It is not refused, but it is never added with others."""

@@ -194,13 +194,12 @@ def test_one_students_name_goes_out_only_in_the_file_for_which_it_was_allowed(te
     assert simgames("copy", "../handout", "--through", "00") == 1 and "names Bo Vancourt" in capsys.readouterr().err
 
 
-def test_a_later_remark_on_an_allowed_name_and_one_by_a_first_name(teaching):
-    save(Path("roster.csv"), ROSTER + "Green Mark,gm@example.org\n")
+def test_a_later_remark_on_an_allowed_name_but_not_a_name_that_is_shared_by_chance(teaching):
+    save(Path("roster.csv"), ROSTER)
     assert simgames("add", "--as-it-is", save(Path("groups.md"), "Table 1: Bo Vancourt\n")) == 0
     gate = Gate(Course(Path("instructor/source")))
     assert "has complained" in gate.objection("groups.md", b"Table 1: Bo Vancourt\nBo Vancourt has complained.")
-    assert "ask Tobiah" in gate.objection("a.ipynb", notebook("x = 1  # ask Tobiah to stop, since he is failing"))
-    assert not gate.objection("a.md", b"Green is the third row of the sheet.")
+    assert not gate.objection("a.md", b"Tobiah Smith and Ann Vancourt won the World Series of Poker.")
 
 
 def test_a_document_about_an_exam_or_a_student_is_never_added_along_with_others(teaching, capsys):
