@@ -22,7 +22,7 @@ from .diagnosis import complaint as wording
 from .diagnosis.code import code_hint, generator_thrown_away
 from .diagnosis.counterexamples import counterexample, mark_of_examples
 from .diagnosis.errors import error_hint
-from .diagnosis.source import Code, answer_code
+from .diagnosis.source import Code, answer_code, was_typed_in
 from .diagnosis.trial import Trial
 from .estimates import Estimate
 from .forbidden import ForbiddenCall, defining_name, exempt
@@ -312,6 +312,11 @@ class Question:
         statements = [statement for code in self.code() for statement in code.tree.body]
         call = rf"(?<![\w.]){name}\(" if name in self.notebook else rf"{name}\("  # so `plt.show` is not our `show`
         if statements and not any(re.search(call, ast.unparse(statement)) for statement in statements):
+            self.fatal = self.fatal or reason
+
+    def must_work_out(self, reason: str) -> None:
+        """Refuse a value that has only been typed in, in a task that asks for the code that makes it."""
+        if not self.to_do and was_typed_in(self.name, self.notebook) and all(case.passed for case in self.cases):
             self.fatal = self.fatal or reason
 
     def award(self, share: float, verdict: str, details: str = "") -> None:

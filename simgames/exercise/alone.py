@@ -54,7 +54,8 @@ def for_learning_alone(exercise: Exercise) -> bytes:
             code = [other for other in cells if is_code_of(other, cell)]
             text = cell.source if cell.cell_type == "markdown" else _listing([cell])[0]
             model = notes or [MARKER_LINE.sub("", text).strip()]
-            written[title or grade_id(cell)] = "\n\n".join([*_listing(code), *model])
+            our_code = ["Here is our own code for this question.", *_listing(code)] if code else []
+            written[title or grade_id(cell)] = "\n\n".join([*our_code, *model])
         for name in CHECK.findall(cell.source) if is_test(cell) else []:
             checked[name] = {
                 "visible_check": visible[grade_id(cell)],

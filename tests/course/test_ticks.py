@@ -19,3 +19,10 @@ def test_the_sign_is_true(answer):
     printed = run_cell(f"{answer['code']}\n{check}", notebook)
     assert f"{'✓' if answer['is_right'] else '✗'} {answer['check']}" in printed, answer["why"]
     assert "NameError" not in printed
+
+
+@pytest.mark.parametrize("value, sign", [("[2, 9, 3, 8]", "✗"), ("my_pile[-1:] + my_pile[:-1]", "✓")])
+def test_a_value_that_is_only_typed_in_gets_no_tick(value, sign):
+    notebook, check = check_of("00_start_here", "bottom_first")
+    cell = f"my_pile = [9, 3, 8, 2]\nbottom_first = {value}"
+    assert run_cell(f"{cell}\n{check}", notebook | {"In": ["bottom_first = [2, 9, 3, 8]", cell]}).startswith(sign)

@@ -141,10 +141,11 @@ def complaint(evidence: Evidence, notebook: dict[str, Any], hints: bool) -> str:
     several = "\n".join(["Input     (to try it yourself, paste these lines into a new cell)", "", *lines, ""])
     # Where the task is to work out one number, to show that number would be to do the task.
     is_the_whole_answer = trial.code == name and isinstance(trial.expected, int | float)
+    a_number = "a number" if isinstance(trial.done.value, str) else "a number, but not this value"
     value = Prints(trial.done.printed) if isinstance(trial.expected, Prints) else trial.done.value
     got = trial.judgment.got if trial.judgment and trial.judgment.got else brief(value)
     rows = [
-        ("Expected", "a number, but not this value" if is_the_whole_answer else _expected(trial)),
+        ("Expected", a_number if is_the_whole_answer else _expected(trial)),
         ("Got", explain(trial.done.error) if trial.done.error else got),
         *(("Changed", f"{given} was changed to {brief(value)}") for given, value in trial.changed.items()),
         *(_advice(trial, evidence) if hints else []),

@@ -3,7 +3,9 @@
 import ast
 import inspect
 import linecache
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -74,6 +76,16 @@ def answer_code(name: str, notebook: dict[str, Any], leave_out: set[str]) -> lis
             waiting += sorted(code.global_names - seen)
             seen.update(waiting)
     return found
+
+
+def was_typed_in(name: str, notebook: dict[str, Any]) -> bool:
+    """Did the latest cell to assign this name spell out the value that it now has? `In` is IPython's list of cells."""
+    assigning = [cell for cell in notebook.get("In", []) if re.search(rf"(?m)^{name} *=[^=]", cell)]
+    with suppress(LookupError, SyntaxError, ValueError, TypeError):
+        assignments = [node for node in ast.parse(assigning[-1]).body if isinstance(node, ast.Assign)]
+        values = [node.value for node in assignments if assigned_name(node) == name]
+        return bool(ast.literal_eval(values[-1]) == notebook[name])
+    return False
 
 
 def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
