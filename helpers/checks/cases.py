@@ -76,7 +76,7 @@ class Question:
         self.awarded: tuple[float, str, str] | None = None
         self.is_pass = False  # it earns a tick, though perhaps not all the points
         self.gives_hints = True
-        self.is_a_task = False  # of a lesson
+        self.needs_its_generator = False  # for a tick, the same `rng` must give the same result
         self.is_a_find_out = False
         self.shows_hidden = key.is_solution  # to an instructor, or in the edition for learning alone
         self.facts: dict[str, Any] = {}
@@ -150,7 +150,7 @@ class Question:
         random_cases = [
             trial for trial in self.examples if isinstance(trial.expected, Estimate) and "rng" in trial.code
         ]
-        for trial in random_cases[-1:] if self.is_a_task else []:
+        for trial in random_cases[-1:] if self.needs_its_generator else []:
             if self._attempt(trial.code, trial.given, SECONDS_PER_CASE, 0, flaws.ignores_its_generator).value:
                 yield flaws.IGNORES_ITS_GENERATOR
         for known in self._known_as_it_stands():

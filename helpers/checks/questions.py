@@ -103,7 +103,7 @@ def task(name: str, repair: bool = False, forbid: str = "", find_out: bool = Fal
 
     def check(cases: Cases) -> None:
         q = Question(name, cases.__globals__, tuple(forbid.split()))
-        q.is_a_task = True
+        q.needs_its_generator = True
         q.is_a_find_out = find_out
         q.gives_hints = not repair or name in results
         q.has_gaps = q.notebook.get(name) is ... or any(map(has_dots, q.code()[:1]))
