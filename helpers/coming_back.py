@@ -6,18 +6,22 @@ So it imports nothing from the package.
 
 import json
 import re
+import symtable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 RUN_ABOVE = "Choose Run ▸ Run All Above Selected Cell from the menu, and then carry on from here."
-IMPORTS = re.compile(r"(?m)^(?:from \S+ )?import (\([^)]*\)|.*)")
-BINDS = re.compile(r"(?m)^(?:def|class) (\w+)|^(?:for )?([\w, ]+?) (?:=|in) ")
+FOR_IPYTHON = re.compile(r"(?m)^(\s*)[%!].*")  # a magic or a shell command
 
 
 def _names_made_by(code: str) -> set[str]:
-    lists = [*IMPORTS.findall(code), *(defined or assigned for defined, assigned in BINDS.findall(code))]
-    return set(re.findall(r"\w+", " ".join(lists)))
+    """Those that other cells can use, and so not a function's own."""
+    try:
+        names = symtable.symtable(FOR_IPYTHON.sub(r"\1pass", code), "<cell>", "exec").get_symbols()
+    except (SyntaxError, ValueError):
+        return set()
+    return {name.get_name() for name in names if name.is_assigned() or name.is_imported()}
 
 
 def _code_above(running: Any) -> list[str]:

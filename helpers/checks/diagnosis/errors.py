@@ -82,6 +82,10 @@ MEANINGS = [
         "`{0}` is given too many arguments. Several cards go in one list. Compare the call with an earlier example.",
     ),
     (
+        r"(tuple|list|set) expected at most 1 argument",
+        "`{0}(...)` converts one list at a time. To make a pair, write two values with a comma between them.",
+    ),
+    (
         r"\.append\(\) takes exactly one argument \((?!0)",
         "`append` adds one item, and it was given several. To add them as one tuple, use a second pair of "
         "parentheses: `items.append((a, b))`.",
@@ -213,9 +217,14 @@ def _name_hint(error: NameError, codes: list[Code]) -> str:
     if codes and name not in names_read(*(code.tree for code in codes)):
         return f"This may not be your mistake: `{name}` comes from a cell above, which has not been run. {RUN_ABOVE}"
     known = {*codes[0].notebook, *(name for code in codes for name in code.local_names)} if codes else set()
+    parameters = " and ".join(f"`{parameter}`" for parameter in codes[0].parameters) if codes else ""
+    given = f" Your function is given {parameters}." if parameters else ""
     if close := _near_miss(name, known):
-        return f"Nothing is called `{name}`, but there is a `{close}`. Is that the one that you mean?"
-    return f"Nothing is called `{name}` here. Check the spelling. If it is right, a cell has not been run. {RUN_ABOVE}"
+        return f"Nothing is called `{name}`, but there is a `{close}`. Is that the one that you mean?{given}"
+    return (
+        f"Nothing is called `{name}` here. Check the spelling.{given} If the name is right, the cell that makes it has "
+        "not been run, or is further down."
+    )
 
 
 def _unbound_hint(name: str, codes: list[Code]) -> str:

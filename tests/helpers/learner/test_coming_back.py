@@ -8,6 +8,7 @@ import sys
 import nbformat
 import pytest
 
+from helpers import coming_back
 from helpers.display import predict_widget
 from tests.support.samples import COURSE
 from tests.tools.wrong_answers import run_cell
@@ -67,3 +68,8 @@ def test_a_predict_never_shows_what_a_later_cell_made_of_it(monkeypatch):
     run_cell(f"def strategy_simple(mine, up): return 'H'\n{ask}", notebook)
     run_cell(f"def strategy_simple(mine, up): return 'S'\n{ask}", notebook)
     assert notebook["panel"].output == "'H'"
+
+
+def test_only_a_name_that_other_cells_can_use_is_one_that_was_forgotten():
+    cell = "%time 1\nimport numpy as np\nfor deal in []:\n    total = 0\ndef make_adder(start):\n    cards = []"
+    assert coming_back._names_made_by(cell) == {"np", "deal", "total", "make_adder"}
