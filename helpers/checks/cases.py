@@ -6,7 +6,7 @@ import copy
 import random
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from types import CodeType
@@ -19,12 +19,11 @@ from .answer_key import FROM_THE_SOLUTION, key
 from .changes import CheckedAnswer
 from .diagnosis import behavior, flaws
 from .diagnosis import complaint as wording
-from .diagnosis.code import code_hint, generator_thrown_away
+from .diagnosis.code import code_hint
 from .diagnosis.counterexamples import counterexample, mark_of_examples
 from .diagnosis.errors import error_hint
 from .diagnosis.source import Code, answer_code, was_typed_in
 from .diagnosis.trial import Trial
-from .estimates import Estimate
 from .forbidden import ForbiddenCall, defining_name, exempt
 from .judging import Evaluate, Judged, Judgment
 from .running import Attempt, attempt, explain, swapped
@@ -128,9 +127,9 @@ class Question:
             self.fatal = explain(done.error)
         return done
 
-    def run_aside(self, code: str, action: Callable[[Evaluate], Any]) -> Any:
+    def run_aside(self, code: str, action: Callable[[Evaluate], Any], /, **given: Any) -> Any:
         """The action's value, or None if it fails. Nothing that happens here counts toward the marks."""
-        return self._attempt(code, {}, SECONDS_PER_CASE, 0, action).value
+        return self._attempt(code, given, SECONDS_PER_CASE, 0, action).value
 
     def _attempt(
         self, code: str, given: dict[str, Any], seconds: float, seed: int, action: Callable[[Evaluate], Any]
@@ -143,30 +142,14 @@ class Question:
 
             return attempt(lambda: action(evaluate), seconds, self.forbid, seed)
 
-    def _flaws(self) -> Iterator[str]:
-        """Each is a hint, or empty."""
-        yield from map(generator_thrown_away, self.code())
-        yield from (trial.judgment.flaw for trial in self.examples if trial.judgment)
-        random_cases = [
-            trial for trial in self.examples if isinstance(trial.expected, Estimate) and "rng" in trial.code
-        ]
-        for trial in random_cases[-1:] if self.needs_its_generator else []:
-            if self._attempt(trial.code, trial.given, SECONDS_PER_CASE, 0, flaws.ignores_its_generator).value:
-                yield flaws.IGNORES_ITS_GENERATOR
-        for known in self._known_as_it_stands():
-            yield flaws.wrong_kind(self.name, self.examples, known.get("kinds", []))
-
-    def _known_as_it_stands(self) -> list[dict[str, Any]]:
-        """What we know of the right answer, unless an instructor has changed the question."""
-        mark = mark_of_examples(self.examples)
-        return [known for known in behavior.foreseen().get(self.name, []) if known.get("examples") == mark]
-
     def _fault_beyond_the_examples(self) -> str:
         """What to say if an answer that has passed every example has a flaw, or fails on a made-up input."""
-        if hint := next(filter(None, self._flaws()), ""):
+        mark = mark_of_examples(self.examples)  # what we know of the right answer is void if the question has changed
+        of_this_question = [known for known in behavior.foreseen().get(self.name, []) if known.get("examples") == mark]
+        if hint := next(filter(None, flaws.flaws_of(self, of_this_question)), ""):
             self.trials.append(Trial(self.name, {}, None, 0, "", Attempt(None, None, ""), False, {}))
             return wording.labeled("Hint", hint)
-        for known in (known for known in self._known_as_it_stands() if "right" in known):
+        for known in (known for known in of_this_question if "right" in known):
             search = partial(counterexample, name=self.name, answer=self.notebook[self.name], right=known["right"])
             if found := self.run_aside(known["probe"], search):
                 self.trials.append(Trial(found.call, {}, None, 0, "", Attempt(None, None, ""), False, {}))

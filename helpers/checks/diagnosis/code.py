@@ -18,6 +18,8 @@ MAY_BE_IGNORED = {"dealer_face_up"}  # every strategy is given it, and a right o
 
 Hints = Iterator[str]
 
+NEW_GENERATOR = re.compile(r"rng = [\w.]*default_rng\((?!rng\)).*\)")
+
 
 def _method_called(node: ast.AST | None) -> str:
     match node:
@@ -311,9 +313,7 @@ def generator_thrown_away(code: Code) -> str:
     nodes = list(own_nodes(code.tree))
     if "rng" in code.parameters and not any(re.match(r"rng (is|==) None|not rng$", ast.unparse(n)) for n in nodes):
         for node in nodes:
-            if isinstance(node, ast.Assign) and re.fullmatch(
-                r"rng = [\w.]*default_rng\((?!rng\)).*\)", ast.unparse(node)
-            ):
+            if isinstance(node, ast.Assign) and NEW_GENERATOR.fullmatch(ast.unparse(node)):
                 return (
                     f"{code.quote(node)} throws away the generator that your function was given. So the same seed no "
                     "longer gives the same results. Delete that line."

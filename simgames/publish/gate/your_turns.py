@@ -11,9 +11,11 @@ from typing import NamedTuple
 from simgames.files import COURSE
 from simgames.publish.cells import Cell, cells_of, is_code, source_of, tags_of
 from simgames.publish.gate.comments import uncommented
+from simgames.publish.gate.functions import finished_functions
 from simgames.publish.gate.leftovers import leftover_output
 from simgames.publish.gate.reading import Text
-from simgames.publish.gate.tryouts import Checks, definitions_in, first_to_pass
+from simgames.publish.gate.stock import taught_functions
+from simgames.publish.gate.tryouts import Checks, Definition, definitions_in, first_to_pass
 from simgames.publish.markdown import code_blocks
 from simgames.publish.needs import has_gaps
 from simgames.publish.route import read_route
@@ -170,11 +172,16 @@ def _answered_by_its_text(
             yield f"a comment in cell {at + 1}"
 
 
+def _is_the_lessons_own(definition: Definition) -> bool:
+    """Some of our lessons go on to show their own version of a task, and an instructor may edit that."""
+    return any(function.signature in taught_functions() for function in finished_functions(definition.code))
+
+
 def _answered_by_a_function(cells: list[Cell], tasks: list[Task], changed: list[int]) -> Iterator[str]:
     """Under any name, from the task's own cell on. What stands above a task is the lesson's example for it."""
     for task in tasks:
         below = [Text(f"cell {at + 1}", _code_in(cells[at])) for at in changed if at >= task.starter]
-        definitions = [definition for code in below for definition in definitions_in(code)]
+        definitions = [each for code in below for each in definitions_in(code) if not _is_the_lessons_own(each)]
         if definitions and f"def {task.name}(" in source_of(cells[task.starter]):
             code = [source_of(cell) for cell in cells if is_code(cell) and not TASK.search(source_of(cell))]
             above = [text for text in map(source_of, cells[: task.check]) if text in code]

@@ -116,6 +116,14 @@ def test_a_your_turn_that_is_answered_at_the_foot_of_its_lesson(teaching, capsys
     assert "passes the check of first_tie" in capsys.readouterr().err
 
 
+def test_a_lessons_own_version_of_a_task_may_be_edited(gate):
+    lesson = read_notebook(Path("01_war.ipynb"))
+    for cell in lesson.cells:
+        if cell.source.startswith("def ") and "your-turn" not in cell.metadata.get("tags", []):
+            cell.source += "\n# Take this slowly."
+    assert gate.objection("01_war.ipynb", writes(lesson).encode()) == ""
+
+
 TASK = new_markdown_cell("## Your turn\n\nAdd them up.")
 
 
