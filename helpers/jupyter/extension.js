@@ -37,7 +37,13 @@
 
   // The cells above change their heights as they are drawn, so keep scrolling until the reader takes over.
   function holdAtTheTop(notebook, cell) {
-    const hold = () => (cell.node.isConnected ? cell.node.scrollIntoView() : notebook.scrollToCell(cell, "start"));
+    function hold() {
+      // JupyterLab opens a heading's cell for editing if that is selected before it has been drawn.
+      if (notebook.activeCell === cell && notebook.mode === "edit") notebook.mode = "command";
+      if (notebook.activeCell === cell && !cell.rendered) cell.rendered = true;
+      if (cell.node.isConnected) cell.node.scrollIntoView();
+      else notebook.scrollToCell(cell, "start");
+    }
     const clock = setInterval(hold, 400);
     const letGo = () => clearInterval(clock);
     setTimeout(letGo, HOLD_MS);

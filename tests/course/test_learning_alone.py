@@ -108,6 +108,8 @@ def test_a_half_done_lesson_is_taken_up_with_a_new_kernel(open_page):
     heading = route.get_by_role("link", name="1. War, at").inner_text().partition(", at ")[2]
     route.get_by_role("link", name="1. War, at").click()
     expect(page.get_by_role("heading", name=heading).first).to_be_in_viewport()
+    page.evaluate("window.jupyterapp.shell.currentWidget.content.mode = 'edit'")  # as JupyterLab may, on a busy machine
+    page.wait_for_function("window.jupyterapp.shell.currentWidget.content.activeCell.rendered")
     page.wait_for_function(f"{KERNEL.replace('.kernel', '?.kernel')}?.status == 'idle'")
 
     game = cell_with(page, "war_stepper([4, 6, 5")

@@ -17,7 +17,7 @@ def present(name, folder):
         return lecture.give(lab.open_notebook(chromium, server, name, run=False))
 
 
-@pytest.mark.parametrize("lesson", ["02_endless_war.ipynb"])
+@pytest.mark.parametrize("lesson", ["toolbox/debugging.ipynb"])
 def test_shift_enter_alone_shows_the_whole_lesson(lesson, tmp_path):
     path = COURSE / lesson
     lecture.copy_lesson(path, tmp_path)

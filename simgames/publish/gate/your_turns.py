@@ -15,7 +15,7 @@ from simgames.publish.gate.functions import finished_functions
 from simgames.publish.gate.leftovers import leftover_output
 from simgames.publish.gate.reading import Text
 from simgames.publish.gate.stock import taught_functions
-from simgames.publish.gate.tryouts import Checks, Definition, definitions_in, first_to_pass
+from simgames.publish.gate.tryouts import Checks, definitions_in, first_to_pass
 from simgames.publish.markdown import code_blocks
 from simgames.publish.needs import has_gaps
 from simgames.publish.route import read_route
@@ -98,6 +98,12 @@ def _checked_tasks(cells: list[Cell]) -> Iterator[Task]:
             yield Task(name, starter, place)
 
 
+def _is_the_lessons_own(code: str) -> bool:
+    """Some of our lessons go on to show their own version of a task, and an instructor may edit that."""
+    signatures = {function.signature for function in finished_functions(code)}
+    return bool(signatures) and signatures <= taught_functions()
+
+
 def _answers(cells: list[Cell], at: int, task: Task, ours: Collection[str]) -> bool:
     """Does the cell at this place, which we did not write, answer the task?"""
     code = _code_in(cells[at])
@@ -113,7 +119,7 @@ def _answers(cells: list[Cell], at: int, task: Task, ours: Collection[str]) -> b
             return True
     telling = _telling_lines(cells, task.starter)
     if at >= task.starter and telling and telling <= set(_lines(code)):
-        return True
+        return at < task.check or not _is_the_lessons_own(code)
     return at == task.starter and _shows_a_tick(check.get("outputs", []), task.name)
 
 
@@ -172,16 +178,11 @@ def _answered_by_its_text(
             yield f"a comment in cell {at + 1}"
 
 
-def _is_the_lessons_own(definition: Definition) -> bool:
-    """Some of our lessons go on to show their own version of a task, and an instructor may edit that."""
-    return any(function.signature in taught_functions() for function in finished_functions(definition.code))
-
-
 def _answered_by_a_function(cells: list[Cell], tasks: list[Task], changed: list[int]) -> Iterator[str]:
     """Under any name, from the task's own cell on. What stands above a task is the lesson's example for it."""
     for task in tasks:
         below = [Text(f"cell {at + 1}", _code_in(cells[at])) for at in changed if at >= task.starter]
-        definitions = [each for code in below for each in definitions_in(code) if not _is_the_lessons_own(each)]
+        definitions = [each for code in below for each in definitions_in(code) if not _is_the_lessons_own(each.code)]
         if definitions and f"def {task.name}(" in source_of(cells[task.starter]):
             code = [source_of(cell) for cell in cells if is_code(cell) and not TASK.search(source_of(cell))]
             above = [text for text in map(source_of, cells[: task.check]) if text in code]

@@ -173,11 +173,8 @@ QUESTIONS = "# Lab 3\n\n1. How many cards are there?\n2. How many are red?\n\n"
         ("## Solutions\n\nThey are posted on Fridays. The instructor only reads email by day.", False),
     ],
 )
-def test_answers_that_are_written_into_a_listed_worksheet(teaching, capsys, added, is_private):
-    assert simgames("add", save(Path("lab3.md"), QUESTIONS)) == 0
-    save(Path("lab3.md"), QUESTIONS + added)
-    assert simgames("copy", "../handout", "--through", "00") == is_private
-    assert ("lab3.md" in capsys.readouterr().err) == is_private
+def test_answers_that_are_written_into_a_worksheet(gate, added, is_private):
+    assert ("says `" in gate.objection("lab3.md", (QUESTIONS + added).encode())) == is_private
 
 
 def test_answers_that_students_are_meant_to_have(gate):
