@@ -11,6 +11,8 @@ from typing import Literal, NamedTuple
 from simgames.publish.cells import cells_of, is_code, source_of
 from simgames.publish.markdown import files_in_html, linked_files
 
+MAY_HAVE_A_PATH = re.compile(r"\.\.|instructor|[/\\]\w|\w:\\")  # only such a cell is worth parsing
+
 
 class Need(NamedTuple):
     path: str
@@ -88,9 +90,7 @@ def _written_by(source: str) -> set[str]:
 
 def paths_named(path: str, content: bytes) -> set[str]:
     """Whatever in a notebook may be a path into another folder."""
-    cells = [
-        cell for cell in cells_of(path, content) if re.search(r"""["'(][^"'\n]*(?:[/\\]\w|\.\.)""", source_of(cell))
-    ]
+    cells = [cell for cell in cells_of(path, content) if MAY_HAVE_A_PATH.search(source_of(cell))]
     code = [source_of(cell) for cell in cells if is_code(cell)]
     names = {name for text in code for node in ast.walk(python_tree(text)) for name in _names_in(node)}
     names |= {name for cell in cells if not is_code(cell) for name in linked_files(source_of(cell))}

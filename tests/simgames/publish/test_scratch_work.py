@@ -12,6 +12,7 @@ from simgames.exercise.sources import STOCK
 from simgames.files import COURSE, zipped
 from simgames.publish.contents import Course
 from simgames.publish.gate.checking import Gate
+from simgames.publish.needs import paths_named
 from tests.support.samples import save, simgames
 from tests.support.teaching import add_poker, edit
 
@@ -278,3 +279,8 @@ def test_a_make_up_exam_in_other_words(teaching):
 def test_a_wildcard_adds_no_more_than_its_folder_would(teaching):
     files = [save(Path("talks/a.md"), "Roll two dice."), save(Path("talks/b.md"), "Pop quiz on Thursday.")]
     assert simgames("add", *files) == 0 and Course(Path("instructor/source")).listing.added == {"talks/a.md"}
+
+
+@pytest.mark.parametrize("command", ["!cat ../marks.txt", "%run ../marks.txt"])
+def test_a_path_in_a_shell_command_or_a_magic_needs_no_quotes(command):
+    assert "../marks.txt" in paths_named("a.ipynb", notebook(command))
