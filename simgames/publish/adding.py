@@ -71,11 +71,12 @@ def _without_doubtful(course: Course, asked: list[str]) -> list[str]:
     entries: list[str] = []
     doubtful: list[str] = []
     for each in asked:
+        path = Path(each)
+        folder = path if path.is_dir() else path.parent if _is_from_a_wildcard(path, asked) else None
         for entry in _to_add(course, each):
             if course.is_listed(entry) or entry in course.listing.held:
                 is_doubtful = False
-            elif Path(each).is_dir() or _is_from_a_wildcard(Path(each), asked):
-                folder = Path(each) if Path(each).is_dir() else Path(each).parent
+            elif folder:
                 is_doubtful = sounds_private(entry.removeprefix(f"{course.listing.entry(folder)}/"))
                 is_doubtful = is_doubtful or gate.people.is_doubtful(entry, (course.listing.home / entry).read_bytes())
             else:

@@ -15,7 +15,8 @@ def _is_taught(function: Function) -> bool:
 
 
 def _is_copied_from_a_lesson(definition: Definition) -> bool:
-    return any(function.shape in taught_functions() - {""} for function in finished_functions(definition.code))
+    shapes = [function.shape for function in finished_functions(definition.code) if function.shape]
+    return not taught_functions().isdisjoint(shapes)
 
 
 class AskedFor:
@@ -57,8 +58,10 @@ class AskedFor:
         ours = {code.place for code in own_code if code.words in stock_exercise_cells()}
         own_code = [code for code in own_code if code.place not in allowed | ours]
         definitions = [each for code in own_code for each in definitions_in(code) if not _is_copied_from_a_lesson(each)]
+        if not definitions:
+            return
         around = [code.words for code in code_in(file)]
-        if definitions and (found := first_to_pass(definitions, around, self._checks, self._data)):
+        if found := first_to_pass(definitions, around, self._checks, self._data):
             function, exercise, asked = found
             advice = ". If students should have it, give the cell the tag `for-students`" if function.where else ""
             yield f"has {function.name}{function.where}, which passes the check of {asked} in {exercise}{advice}"
